@@ -1,0 +1,1 @@
+//! The Sutler generator and the sutler command.

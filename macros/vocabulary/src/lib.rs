@@ -1,0 +1,1 @@
+//! The keys that Sutler's schemas and derives share.

@@ -1,0 +1,1 @@
+//! A client for Compute Engine's URL-map API.

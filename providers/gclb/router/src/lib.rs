@@ -1,0 +1,1 @@
+//! Offline checks and routing for Google Cloud URL maps.

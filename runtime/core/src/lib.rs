@@ -1,0 +1,1 @@
+//! Values, descriptors and the rules that Sutler applies under every engine.

@@ -1,0 +1,1 @@
+//! The Terraform form of Sutler's descriptors and values.

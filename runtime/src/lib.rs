@@ -1,0 +1,1 @@
+//! Write an infrastructure provider once and serve Pulumi, Terraform and OpenTofu.

@@ -1,0 +1,1 @@
+//! A loopback emulator of Compute Engine's URL-map API.

@@ -1,0 +1,1 @@
+//! Drives Terraform, OpenTofu and Pulumi in tests.
