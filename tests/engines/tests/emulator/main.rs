@@ -1,0 +1,4 @@
+//! Holds the emulator to clients that Google wrote.
+
+mod gcloud;
+mod official_provider;
