@@ -33,9 +33,7 @@ pub(crate) fn answer(request: &Logged, config: &Config) -> Response<Bytes> {
         to_bytes(&json!({"access_token": token, "token_type": "Bearer", "expires_in": lifetime}))
     };
     let path = request.uri.path();
-    let metadata = path
-        .strip_prefix(METADATA)
-        .filter(|_| config.metadata_credentials);
+    let metadata = path.strip_prefix(METADATA).filter(|_| config.metadata_credentials);
     let body = match (request.method.as_str(), metadata) {
         ("GET", Some("instance/service-accounts/default/token")) => oauth_reply(),
         ("GET", Some("instance/service-accounts/default/email")) => ACCOUNT.into(),
@@ -51,9 +49,7 @@ pub(crate) fn answer(request: &Logged, config: &Config) -> Response<Bytes> {
     };
     let mut response = reply(StatusCode::OK, body);
     if metadata.is_some() {
-        response
-            .headers_mut()
-            .insert("metadata-flavor", HeaderValue::from_static("Google"));
+        response.headers_mut().insert("metadata-flavor", HeaderValue::from_static("Google"));
     }
     response
 }

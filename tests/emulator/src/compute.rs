@@ -102,12 +102,7 @@ impl Compute {
     }
 
     async fn wait_for(&self, operation: &str) {
-        let Ok(due) = self
-            .state()
-            .operations
-            .get(operation)
-            .map(|operation| operation.due)
-        else {
+        let Ok(due) = self.state().operations.get(operation).map(|operation| operation.due) else {
             return;
         };
         let now = Instant::now();
@@ -122,9 +117,7 @@ impl Compute {
     async fn pass_gate(&self, request: &Logged, phase: Phase) -> Result<(), Dropped> {
         let hold = {
             let holds = &mut self.state().holds;
-            let index = holds
-                .iter_mut()
-                .position(|hold| hold.catches(request, phase));
+            let index = holds.iter_mut().position(|hold| hold.catches(request, phase));
             index.map(|index| holds.remove(index))
         };
         match hold {
@@ -149,9 +142,7 @@ impl State {
     fn receive(&mut self, request: &mut Logged) -> Option<Response<Bytes>> {
         let early_reply = match request.call {
             Call::Other => Some(auth::answer(request, &self.config)),
-            _ => auth::authenticate(request, &self.config)
-                .err()
-                .map(|error| error.response()),
+            _ => auth::authenticate(request, &self.config).err().map(|error| error.response()),
         };
         if early_reply.is_none() {
             request.fault = self.faults.choose(request);
@@ -166,10 +157,7 @@ impl State {
     /// Makes the changes that someone else gets in just ahead of a request.
     fn act_as_outsider(&mut self, request: &Logged) {
         if request.call.is_write()
-            && let Some(index) = self
-                .edits
-                .iter()
-                .position(|(path, _)| *path == request.target)
+            && let Some(index) = self.edits.iter().position(|(path, _)| *path == request.target)
             && let Ok(stored) = self.store.get(&request.target)
             && let Some((path, edit)) = self.edits.remove(index)
         {
@@ -188,9 +176,7 @@ impl State {
             if fault == Fault::MapRecreated {
                 let fields = old.as_object().into_iter().flatten();
                 let defaults = fields.filter(|(name, _)| name.starts_with("default"));
-                let map = defaults
-                    .map(|(name, value)| (name, value.clone()))
-                    .collect();
+                let map = defaults.map(|(name, value)| (name, value.clone())).collect();
                 self.store.put_as_outsider(path, map);
             }
         }

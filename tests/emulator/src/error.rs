@@ -15,11 +15,7 @@ pub(crate) struct ApiError {
 impl ApiError {
     pub fn new(status: StatusCode, reason: &'static str, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self {
-            status,
-            reason,
-            message,
-        }
+        Self { status, reason, message }
     }
 
     pub fn not_found(path: &str) -> Self {
@@ -33,11 +29,7 @@ impl ApiError {
     }
 
     pub fn stale_fingerprint() -> Self {
-        Self::new(
-            StatusCode::PRECONDITION_FAILED,
-            "conditionNotMet",
-            "Invalid fingerprint.",
-        )
+        Self::new(StatusCode::PRECONDITION_FAILED, "conditionNotMet", "Invalid fingerprint.")
     }
 
     pub fn required(field: &str) -> Self {
@@ -52,11 +44,7 @@ impl ApiError {
 
     pub fn in_use(noun: &str, path: &str, user: &str) -> Self {
         let message = format!("The {noun} resource '{path}' is already being used by '{user}'");
-        Self::new(
-            StatusCode::BAD_REQUEST,
-            "resourceInUseByAnotherResource",
-            message,
-        )
+        Self::new(StatusCode::BAD_REQUEST, "resourceInUseByAnotherResource", message)
     }
 
     pub fn not_ready(path: &str) -> Self {
@@ -116,17 +104,13 @@ impl ApiError {
 }
 
 pub(crate) fn to_bytes(value: &Value) -> Bytes {
-    serde_json::to_vec(value)
-        .expect("JSON values serialise")
-        .into()
+    serde_json::to_vec(value).expect("JSON values serialise").into()
 }
 
 pub(crate) fn reply(status: StatusCode, json: Bytes) -> Response<Bytes> {
     let mut response = Response::new(json);
     *response.status_mut() = status;
     let media_type = header::HeaderValue::from_static("application/json; charset=UTF-8");
-    response
-        .headers_mut()
-        .insert(header::CONTENT_TYPE, media_type);
+    response.headers_mut().insert(header::CONTENT_TYPE, media_type);
     response
 }

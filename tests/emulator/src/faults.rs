@@ -51,9 +51,7 @@ impl Fault {
     /// Faults that may fail an apply.
     pub const SEVERE: &[Self] = &[
         Self::FailedOperation(500),
-        Self::EndlessOperation {
-            takes_effect: false,
-        },
+        Self::EndlessOperation { takes_effect: false },
         Self::EndlessOperation { takes_effect: true },
         Self::MapDeleted,
         Self::MapRecreated,
@@ -90,12 +88,7 @@ enum Calls {
 
 impl On {
     fn new(calls: Calls) -> Self {
-        Self {
-            calls,
-            about: String::new(),
-            skip: 0,
-            times: 1,
-        }
+        Self { calls, about: String::new(), skip: 0, times: 1 }
     }
 
     /// Any request to the Compute API.
@@ -173,11 +166,7 @@ impl RandomFaults {
     /// Strikes each request with probability `rate`, choosing among every kind of fault.
     pub fn new(seed: u64, rate: f64) -> Self {
         let among = [Fault::TRANSIENT, Fault::SEVERE].concat();
-        Self {
-            random: fastrand::Rng::with_seed(seed),
-            rate,
-            among,
-        }
+        Self { random: fastrand::Rng::with_seed(seed), rate, among }
     }
 
     /// Chooses among these faults only. Repeat one to make it likelier.

@@ -73,19 +73,8 @@ impl Hold {
     pub fn new(on: On, phase: Phase) -> (Self, Gate) {
         let arrival = Arc::<Arrival>::default();
         let (release, released) = oneshot::channel();
-        let gate = Gate {
-            arrival: arrival.clone(),
-            release,
-        };
-        (
-            Self {
-                on,
-                phase,
-                arrival,
-                released,
-            },
-            gate,
-        )
+        let gate = Gate { arrival: arrival.clone(), release };
+        (Self { on, phase, arrival, released }, gate)
     }
 
     pub fn catches(&mut self, request: &Logged, phase: Phase) -> bool {

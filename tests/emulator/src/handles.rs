@@ -7,11 +7,7 @@ use crate::request::Address;
 use crate::{Commit, Compute, Config, Fault, Gate, Logged, On, PROJECT, Phase, RandomFaults};
 
 fn path_of(map: &str) -> String {
-    if map.contains('/') {
-        map.to_owned()
-    } else {
-        format!("projects/{PROJECT}/global/urlMaps/{map}")
-    }
+    if map.contains('/') { map.to_owned() } else { format!("projects/{PROJECT}/global/urlMaps/{map}") }
 }
 
 /// Acting as an outsider. Changes are immediate and normalised, but neither validated nor logged
@@ -28,10 +24,7 @@ impl Compute {
     pub fn map_paths(&self) -> Vec<String> {
         let state = self.state();
         let paths = state.store.under("").map(|(path, _)| path);
-        paths
-            .filter(|path| Address::of(path).is_map())
-            .map(str::to_owned)
-            .collect()
+        paths.filter(|path| Address::of(path).is_map()).map(str::to_owned).collect()
     }
 
     /// Creates or replaces a map.
@@ -94,11 +87,7 @@ impl Compute {
     pub fn invalidations(&self, map: &str) -> Vec<Value> {
         let path = path_of(map);
         let state = self.state();
-        let of_map = state
-            .store
-            .invalidations
-            .iter()
-            .filter(|(target, _)| *target == path);
+        let of_map = state.store.invalidations.iter().filter(|(target, _)| *target == path);
         of_map.map(|(_, rule)| rule.clone()).collect()
     }
 }

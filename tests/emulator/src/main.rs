@@ -44,16 +44,11 @@ fn main() -> ExitCode {
     let emulator = match Emulator::listen(arguments.port, config) {
         Ok(emulator) => emulator,
         Err(error) => {
-            eprintln!(
-                "error: cannot listen on 127.0.0.1:{}: {error}",
-                arguments.port
-            );
+            eprintln!("error: cannot listen on 127.0.0.1:{}: {error}", arguments.port);
             return ExitCode::FAILURE;
         }
     };
-    emulator.inject_random(
-        RandomFaults::new(arguments.seed, arguments.fault_rate).among(Fault::TRANSIENT),
-    );
+    emulator.inject_random(RandomFaults::new(arguments.seed, arguments.fault_rate).among(Fault::TRANSIENT));
 
     for (name, value) in emulator.env() {
         println!("export {name}={value}");

@@ -27,8 +27,7 @@ impl State {
                     return Ok(first);
                 }
                 let change = self.change(request)?;
-                self.operations
-                    .start(&mut self.store, &self.config, request, change)
+                self.operations.start(&mut self.store, &self.config, request, change)
             }
         }
     }
@@ -39,15 +38,10 @@ impl State {
             Call::InvalidateCache => Ok(Change::Invalidate(request.object()?.clone())),
             Call::Insert => {
                 let body = request.object()?;
-                let name = body["name"]
-                    .as_str()
-                    .ok_or_else(|| ApiError::required("resource.name"))?;
+                let name = body["name"].as_str().ok_or_else(|| ApiError::required("resource.name"))?;
                 rules::check_name(name)?;
                 let content = self.accept(&request.target, body.clone())?;
-                Ok(Change::Create {
-                    id: self.store.next_id(),
-                    content,
-                })
+                Ok(Change::Create { id: self.store.next_id(), content })
             }
             _ => self.replacement(request),
         }
@@ -68,21 +62,11 @@ impl State {
         if fingerprint != current["fingerprint"] {
             return Err(ApiError::stale_fingerprint());
         }
-        if let Some(name) = body["name"]
-            .as_str()
-            .filter(|name| current["name"] != *name)
-        {
-            return Err(ApiError::invalid(
-                "resource.name",
-                name,
-                "The name cannot be changed.",
-            ));
+        if let Some(name) = body["name"].as_str().filter(|name| current["name"] != *name) {
+            return Err(ApiError::invalid("resource.name", name, "The name cannot be changed."));
         }
         let content = self.accept(path, body)?;
-        Ok(Change::Replace {
-            fingerprint,
-            content,
-        })
+        Ok(Change::Replace { fingerprint, content })
     }
 
     fn accept(&self, path: &str, body: Value) -> Result<Value, ApiError> {
@@ -118,10 +102,7 @@ impl State {
 
     fn aggregated_list(&self, request: &Logged) -> Result<Value, ApiError> {
         let prefix = request.target.trim_end_matches("aggregated/urlMaps");
-        let maps = self
-            .store
-            .under(prefix)
-            .filter(|(path, _)| Address::of(path).is_map());
+        let maps = self.store.under(prefix).filter(|(path, _)| Address::of(path).is_map());
         let (mut page, items) = self.page(request, maps)?;
         page["kind"] = "compute#urlMapsAggregatedList".into();
         for (path, map) in items {
@@ -149,18 +130,12 @@ impl State {
             }
         };
         if let Some(filter) = parameter("filter") {
-            return Err(ApiError::invalid(
-                "filter",
-                &filter,
-                "The emulator does not filter.",
-            ));
+            return Err(ApiError::invalid("filter", &filter, "The emulator does not filter."));
         }
         let mut items: Vec<Item> = all.collect();
         match parameter("orderBy").as_deref() {
             None | Some("name") => {}
-            Some("creationTimestamp desc") => {
-                items.sort_by_key(|(_, item)| Reverse(item["id"].as_str()))
-            }
+            Some("creationTimestamp desc") => items.sort_by_key(|(_, item)| Reverse(item["id"].as_str())),
             Some(order) => return Err(ApiError::invalid("orderBy", order, "Unsupported order.")),
         }
         let size = match number("maxResults", 500)? {

@@ -9,23 +9,10 @@ use serde_json::{Map, Value, json};
 use crate::LINK_BASE;
 use crate::request::{Address, describe};
 
-const REFERENCES: [&str; 5] = [
-    "defaultService",
-    "service",
-    "backendService",
-    "errorService",
-    "urlMap",
-];
+const REFERENCES: [&str; 5] = ["defaultService", "service", "backendService", "errorService", "urlMap"];
 const INT64: [&str; 4] = ["seconds", "rangeStart", "rangeEnd", "units"];
-const OUTPUT_ONLY: [&str; 7] = [
-    "kind",
-    "id",
-    "creationTimestamp",
-    "selfLink",
-    "fingerprint",
-    "region",
-    "status",
-];
+const OUTPUT_ONLY: [&str; 7] =
+    ["kind", "id", "creationTimestamp", "selfLink", "fingerprint", "region", "status"];
 
 /// The content to store for a request's body, which must be an object.
 pub(crate) fn content(path: &str, mut body: Value) -> Value {
@@ -39,9 +26,7 @@ pub(crate) fn content(path: &str, mut body: Value) -> Value {
 
 /// Normalises an object. References are expanded only if there is a `project`.
 fn tidy_fields(fields: &mut Map<String, Value>, project: Option<&str>) {
-    fields.retain(|_, value| {
-        !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty())
-    });
+    fields.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
     for (name, value) in fields {
         match (name.as_str(), &mut *value) {
             ("tests", Value::Array(tests)) => {
@@ -54,9 +39,7 @@ fn tidy_fields(fields: &mut Map<String, Value>, project: Option<&str>) {
                 tidy_fields(timeout, project);
                 timeout.entry("nanos").or_insert(0.into());
             }
-            (name, Value::Number(number)) if INT64.contains(&name) => {
-                *value = number.to_string().into()
-            }
+            (name, Value::Number(number)) if INT64.contains(&name) => *value = number.to_string().into(),
             (name, Value::String(reference)) if REFERENCES.contains(&name) => {
                 if let Some(link) = project.and_then(|project| expand(reference, project)) {
                     *reference = link;
@@ -78,19 +61,14 @@ fn tidy(value: &mut Value, project: Option<&str>) {
 /// The self link that a reference means, or nothing if it is malformed.
 fn expand(reference: &str, project: &str) -> Option<String> {
     // Given a custom endpoint, gcloud builds its links on that.
-    const ORIGINS: [&str; 3] = [
-        "https://www.googleapis.com/",
-        "https://compute.googleapis.com/",
-        "http://127.0.0.1:",
-    ];
+    const ORIGINS: [&str; 3] =
+        ["https://www.googleapis.com/", "https://compute.googleapis.com/", "http://127.0.0.1:"];
     let mut path = reference;
     if ORIGINS.iter().any(|origin| reference.starts_with(origin)) {
         path = reference.splitn(4, '/').nth(3)?;
     }
     let mut versions = ["compute/v1/", "compute/beta/"].into_iter();
-    let path = versions
-        .find_map(|version| path.strip_prefix(version))
-        .unwrap_or(path);
+    let path = versions.find_map(|version| path.strip_prefix(version)).unwrap_or(path);
     match path.split_once('/')?.0 {
         "projects" => Some(format!("{LINK_BASE}{path}")),
         "global" | "regions" => Some(format!("{LINK_BASE}projects/{project}/{path}")),
@@ -116,9 +94,7 @@ pub(crate) fn stamp(path: &str, mut resource: Value, id: Value, created: Value) 
     let mut hasher = DefaultHasher::new();
     resource.hash(&mut hasher);
     let digest = hasher.finish().to_be_bytes();
-    resource["fingerprint"] = base64::engine::general_purpose::URL_SAFE
-        .encode(digest)
-        .into();
+    resource["fingerprint"] = base64::engine::general_purpose::URL_SAFE.encode(digest).into();
     resource["kind"] = describe(address.collection).map(|(_, kind)| kind).into();
     resource["id"] = id;
     resource["creationTimestamp"] = created;
@@ -140,9 +116,7 @@ pub(crate) fn quota_usage(map: &Value) -> Value {
 }
 
 pub(crate) fn timestamp() -> Value {
-    humantime::format_rfc3339_millis(SystemTime::now())
-        .to_string()
-        .into()
+    humantime::format_rfc3339_millis(SystemTime::now()).to_string().into()
 }
 
 /// Applies a JSON merge patch (RFC 7386).

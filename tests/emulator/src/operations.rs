@@ -32,9 +32,7 @@ pub(crate) struct Operations {
 
 impl Operations {
     pub fn get(&self, path: &str) -> Result<&Operation, ApiError> {
-        self.by_path
-            .get(path)
-            .ok_or_else(|| ApiError::not_found(path))
+        self.by_path.get(path).ok_or_else(|| ApiError::not_found(path))
     }
 
     pub fn read(&self, path: &str) -> Result<Bytes, ApiError> {
@@ -51,16 +49,9 @@ impl Operations {
             return Ok(None);
         };
         if !is_nonzero_uuid(&id) {
-            return Err(ApiError::invalid(
-                "requestId",
-                &id,
-                "Must be a non-zero UUID.",
-            ));
+            return Err(ApiError::invalid("requestId", &id, "Must be a non-zero UUID."));
         }
-        self.by_request_id
-            .get(&id)
-            .map(|path| self.read(path))
-            .transpose()
+        self.by_request_id.get(&id).map(|path| self.read(path)).transpose()
     }
 
     /// Accepts a write, if its conditions hold, and returns its running operation.
@@ -74,12 +65,7 @@ impl Operations {
         let target = &request.target;
         store.check(target, &change)?;
         let at_once = config.takes_effect == TakesEffect::AtAcceptance;
-        if at_once
-            && self
-                .running
-                .values()
-                .any(|path| self.by_path[path].target == *target)
-        {
+        if at_once && self.running.values().any(|path| self.by_path[path].target == *target) {
             return Err(ApiError::not_ready(target));
         }
 
@@ -108,30 +94,15 @@ impl Operations {
             self.by_request_id.insert(request_id, path.clone());
         }
         let json = to_bytes(&body);
-        self.by_path.insert(
-            path,
-            Operation {
-                body,
-                target: target.clone(),
-                due,
-                remaining,
-            },
-        );
+        self.by_path.insert(path, Operation { body, target: target.clone(), due, remaining });
         Ok(json)
     }
 
     /// Ends the operations that are due. Doing so on every access to the state needs no timer.
     pub fn settle(&mut self, store: &mut Store) {
         let now = Instant::now();
-        while let Some(entry) = self
-            .running
-            .first_entry()
-            .filter(|entry| entry.key().0 <= now)
-        {
-            let operation = self
-                .by_path
-                .get_mut(&entry.remove())
-                .expect("operations are never forgotten");
+        while let Some(entry) = self.running.first_entry().filter(|entry| entry.key().0 <= now) {
+            let operation = self.by_path.get_mut(&entry.remove()).expect("operations are never forgotten");
             operation.finish(store);
         }
     }

@@ -10,22 +10,10 @@ use crate::error::ApiError;
 /// The collections that can be written, with the noun that errors use and each item's `kind`.
 const COLLECTIONS: [(&str, &str, &str); 5] = [
     ("urlMaps", "url_map", "compute#urlMap"),
-    (
-        "backendServices",
-        "backend_service",
-        "compute#backendService",
-    ),
+    ("backendServices", "backend_service", "compute#backendService"),
     ("backendBuckets", "backend_bucket", "compute#backendBucket"),
-    (
-        "targetHttpProxies",
-        "target_http_proxy",
-        "compute#targetHttpProxy",
-    ),
-    (
-        "targetHttpsProxies",
-        "target_https_proxy",
-        "compute#targetHttpsProxy",
-    ),
+    ("targetHttpProxies", "target_http_proxy", "compute#targetHttpProxy"),
+    ("targetHttpsProxies", "target_https_proxy", "compute#targetHttpsProxy"),
 ];
 
 /// An API method.
@@ -93,15 +81,7 @@ impl Logged {
         if call == Call::Insert {
             target = format!("{target}/{}", body["name"].as_str().unwrap_or_default());
         }
-        Self {
-            call,
-            target,
-            method: parts.method,
-            uri: parts.uri,
-            headers: parts.headers,
-            body,
-            fault: None,
-        }
+        Self { call, target, method: parts.method, uri: parts.uri, headers: parts.headers, body, fault: None }
     }
 
     /// The decoded value of a query parameter.
@@ -116,11 +96,7 @@ impl Logged {
         if self.body.is_object() {
             return Ok(&self.body);
         }
-        Err(ApiError::new(
-            StatusCode::BAD_REQUEST,
-            "parseError",
-            "Invalid JSON payload received.",
-        ))
+        Err(ApiError::new(StatusCode::BAD_REQUEST, "parseError", "Invalid JSON payload received."))
     }
 }
 
@@ -149,11 +125,7 @@ fn route(method: &Method, path: &str) -> Option<(Call, String)> {
         ("DELETE", [_, _]) => Call::Delete,
         _ => return None,
     };
-    let target = if rest.len() == 3 {
-        path.rsplit_once('/')?.0
-    } else {
-        path
-    };
+    let target = if rest.len() == 3 { path.rsplit_once('/')?.0 } else { path };
     Some((call, target.to_owned()))
 }
 
@@ -177,12 +149,7 @@ impl<'a> Address<'a> {
         let (parent, name) = path.rsplit_once('/').unwrap_or_default();
         let (scope, collection) = parent.rsplit_once('/').unwrap_or_default();
         let project = path.split('/').nth(1).unwrap_or_default();
-        Self {
-            project,
-            scope,
-            collection,
-            name,
-        }
+        Self { project, scope, collection, name }
     }
 
     pub fn is_regional(&self) -> bool {

@@ -43,9 +43,7 @@ impl Emulator {
         let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let compute = Compute::new(config);
         let served = compute.clone();
         runtime.spawn(async move {
@@ -54,11 +52,7 @@ impl Emulator {
         });
         let (stop, stopped) = oneshot::channel();
         let thread = std::thread::spawn(move || runtime.block_on(stopped).unwrap_or_default());
-        Ok(Self {
-            compute,
-            address,
-            server: Some((stop, thread)),
-        })
+        Ok(Self { compute, address, server: Some((stop, thread)) })
     }
 
     /// The address listened on.
@@ -122,8 +116,7 @@ async fn accept(listener: TcpListener, compute: Compute) {
 async fn converse(mut stream: TcpStream, compute: Compute) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let own_address = stream.local_addr()?;
-    let service =
-        hyper::service::service_fn(|request| respond(request, compute.clone(), own_address));
+    let service = hyper::service::service_fn(|request| respond(request, compute.clone(), own_address));
     let connection = http1::Builder::new().serve_connection(TokioIo::new(&mut stream), service);
     if connection.await.is_err() {
         // Makes closing the socket send a reset.
@@ -139,17 +132,11 @@ async fn respond(
 ) -> Result<Response<Full<Bytes>>, Dropped> {
     let (parts, body) = request.into_parts();
     // A CONNECT has no path that is served, so the state machine logs and refuses it.
-    let other_host = parts
-        .uri
-        .authority()
-        .filter(|host| **host != *own_address.to_string());
+    let other_host = parts.uri.authority().filter(|host| **host != *own_address.to_string());
     if other_host.is_some() && parts.method != http::Method::CONNECT {
         return Ok(ApiError::not_served(&parts.uri).response().map(Full::new));
     }
-    let body = Limited::new(body, LARGEST_BODY)
-        .collect()
-        .await
-        .map_err(|_| Dropped)?;
+    let body = Limited::new(body, LARGEST_BODY).collect().await.map_err(|_| Dropped)?;
     let request = Request::from_parts(parts, body.to_bytes());
     // In a task of its own, a request that has arrived outlives its client, as it would at Google.
     let task = tokio::spawn(async move { compute.handle(request).await });

@@ -54,9 +54,7 @@ impl Store {
     }
 
     pub fn get(&self, path: &str) -> Result<&Stored, ApiError> {
-        self.resources
-            .get(path)
-            .ok_or_else(|| ApiError::not_found(path))
+        self.resources.get(path).ok_or_else(|| ApiError::not_found(path))
     }
 
     /// The resources whose path starts with `prefix`, in order of path.
@@ -70,14 +68,9 @@ impl Store {
     /// Whether `change` could be made now. Asked on acceptance, and again on completion.
     pub fn check(&self, path: &str, change: &Change) -> Result<(), ApiError> {
         match change {
-            Change::Create { .. } if self.resources.contains_key(path) => {
-                Err(ApiError::already_exists(path))
-            }
+            Change::Create { .. } if self.resources.contains_key(path) => Err(ApiError::already_exists(path)),
             Change::Create { content, .. } => self.check_proxied_map(content),
-            Change::Replace {
-                fingerprint,
-                content,
-            } => {
+            Change::Replace { fingerprint, content } => {
                 if self.get(path)?.value["fingerprint"] != *fingerprint {
                     return Err(ApiError::stale_fingerprint());
                 }
@@ -100,9 +93,8 @@ impl Store {
         let address = Address::of(path);
         let link = format!("{LINK_BASE}{path}");
         // No map uses another, so deleting one need not search the rest.
-        let mut candidates = self
-            .under("")
-            .filter(|(user, _)| Address::of(user).collection != address.collection);
+        let mut candidates =
+            self.under("").filter(|(user, _)| Address::of(user).collection != address.collection);
         match candidates.find(|(_, value)| normalise::refers_to(value, &link)) {
             Some((user, _)) => {
                 let (noun, _) = describe(address.collection).unwrap_or_default();
@@ -135,10 +127,7 @@ impl Store {
 
     fn put(&mut self, path: &str, content: Value, id_if_new: u64, outsider: bool) {
         let (id, created) = match self.resources.get(path) {
-            Some(old) => (
-                old.value["id"].clone(),
-                old.value["creationTimestamp"].clone(),
-            ),
+            Some(old) => (old.value["id"].clone(), old.value["creationTimestamp"].clone()),
             None => (id_if_new.to_string().into(), normalise::timestamp()),
         };
         let resource = normalise::stamp(path, content, id, created);
@@ -149,19 +138,13 @@ impl Store {
         let old = match after.clone() {
             Some(value) => {
                 let json = to_bytes(&value);
-                self.resources
-                    .insert(path.to_owned(), Stored { value, json })
+                self.resources.insert(path.to_owned(), Stored { value, json })
             }
             None => self.resources.remove(path),
         };
         if self.record {
             let before = old.map(|old| old.value);
-            self.commits.push(Commit {
-                path: path.to_owned(),
-                before,
-                after,
-                outsider,
-            });
+            self.commits.push(Commit { path: path.to_owned(), before, after, outsider });
         }
     }
 }

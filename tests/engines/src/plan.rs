@@ -41,13 +41,8 @@ pub struct Plan {
 impl Plan {
     /// The resources that would change, in order of name.
     pub fn changes(&self) -> Vec<(&str, Action)> {
-        let actions = self
-            .actions
-            .iter()
-            .map(|(name, action)| (name.as_str(), *action));
-        actions
-            .filter(|(_, action)| *action != Action::NoOp)
-            .collect()
+        let actions = self.actions.iter().map(|(name, action)| (name.as_str(), *action));
+        actions.filter(|(_, action)| *action != Action::NoOp).collect()
     }
 
     /// Panics unless exactly these resources would change, in these ways.
@@ -56,12 +51,7 @@ impl Plan {
         let mut expected = expected.to_vec();
         expected.sort_by_key(|(name, _)| *name);
         let detail = self.json.get("resource_changes").unwrap_or(&self.json);
-        assert_eq!(
-            self.changes(),
-            expected,
-            "`{}` planned {detail:#}",
-            self.run.command
-        );
+        assert_eq!(self.changes(), expected, "`{}` planned {detail:#}", self.run.command);
     }
 
     /// Panics if any resource would change.

@@ -27,29 +27,13 @@ pub struct Running {
 impl Running {
     pub(crate) fn start(mut command: Command, timeout: Duration) -> Self {
         let words = std::iter::once(command.get_program()).chain(command.get_args());
-        let line = words
-            .map(|word| word.to_string_lossy())
-            .collect::<Vec<_>>()
-            .join(" ");
+        let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().expect("a temporary file"));
         let handle = |file: &NamedTempFile| file.reopen().expect("a temporary file");
-        command
-            .stdin(Stdio::null())
-            .stdout(handle(&stdout))
-            .stderr(handle(&stderr));
+        command.stdin(Stdio::null()).stdout(handle(&stdout)).stderr(handle(&stderr));
         let started = Instant::now();
-        let child = command
-            .spawn()
-            .unwrap_or_else(|error| panic!("cannot start `{line}`: {error}"));
-        Self {
-            command: line,
-            child,
-            stdout,
-            stderr,
-            started,
-            timeout,
-            possible_orphans: Vec::new(),
-        }
+        let child = command.spawn().unwrap_or_else(|error| panic!("cannot start `{line}`: {error}"));
+        Self { command: line, child, stdout, stderr, started, timeout, possible_orphans: Vec::new() }
     }
 
     /// The command's process id.
@@ -59,10 +43,7 @@ impl Running {
 
     /// Whether the command has yet to exit.
     pub fn is_running(&mut self) -> bool {
-        self.child
-            .try_wait()
-            .expect("a child can be waited for")
-            .is_none()
+        self.child.try_wait().expect("a child can be waited for").is_none()
     }
 
     /// Waits for the command to exit. Past its timeout, kills it and panics.
@@ -108,11 +89,7 @@ impl Running {
     #[track_caller]
     pub fn signal_provider(&mut self, signal: Signal) {
         let pids = self.provider_pids();
-        assert!(
-            !pids.is_empty(),
-            "`{}` has no provider running",
-            self.command
-        );
+        assert!(!pids.is_empty(), "`{}` has no provider running", self.command);
         pids.into_iter().for_each(|pid| send(pid, signal));
     }
 
@@ -126,8 +103,7 @@ impl Running {
         }
         // An id may have been reused since it was noted, so the command line must match too.
         for process in Process::all() {
-            let same =
-                |noted: &Process| noted.pid == process.pid && noted.command == process.command;
+            let same = |noted: &Process| noted.pid == process.pid && noted.command == process.command;
             if self.possible_orphans.iter().any(same) {
                 send(process.pid, Signal::KILL);
             }
@@ -188,29 +164,18 @@ struct Process {
 
 impl Process {
     fn all() -> Vec<Self> {
-        let listing = Command::new("ps")
-            .args(["-A", "-ww", "-o", "pid=,ppid=,args="])
-            .output();
+        let listing = Command::new("ps").args(["-A", "-ww", "-o", "pid=,ppid=,args="]).output();
         let listing = listing.expect("`ps` is on PATH").stdout;
-        String::from_utf8_lossy(&listing)
-            .lines()
-            .filter_map(Self::parse)
-            .collect()
+        String::from_utf8_lossy(&listing).lines().filter_map(Self::parse).collect()
     }
 
     fn parse(line: &str) -> Option<Self> {
         let (pid, rest) = line.trim_start().split_once(' ')?;
         let (parent, command) = rest.trim_start().split_once(' ')?;
-        Some(Self {
-            pid: pid.parse().ok()?,
-            parent: parent.parse().ok()?,
-            command: command.to_owned(),
-        })
+        Some(Self { pid: pid.parse().ok()?, parent: parent.parse().ok()?, command: command.to_owned() })
     }
 
     fn is_provider(&self) -> bool {
-        ["/terraform-provider-", "/pulumi-resource-"]
-            .iter()
-            .any(|name| self.command.contains(name))
+        ["/terraform-provider-", "/pulumi-resource-"].iter().any(|name| self.command.contains(name))
     }
 }

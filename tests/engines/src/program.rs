@@ -37,12 +37,7 @@ impl Resource {
     /// Strings are literal. [`reference()`], [`concat()`], [`secret`] and [`map`] make the values
     /// that JSON cannot.
     pub fn new(name: &str, kind: ResourceType, inputs: Value) -> Self {
-        Self {
-            name: name.to_owned(),
-            kind,
-            inputs,
-            depends_on: Vec::new(),
-        }
+        Self { name: name.to_owned(), kind, inputs, depends_on: Vec::new() }
     }
 
     /// Orders it after another resource.
@@ -113,10 +108,7 @@ pub fn map(entries: Value) -> Value {
 
 /// A value, with the markers above told apart from plain JSON.
 pub(crate) enum Expression<'a> {
-    Reference {
-        resource: &'a str,
-        property: &'a str,
-    },
+    Reference { resource: &'a str, property: &'a str },
     Concat(&'a [Value]),
     Secret(&'a Value),
     Map(&'a serde_json::Map<String, Value>),

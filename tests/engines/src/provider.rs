@@ -20,12 +20,7 @@ impl Provider {
     /// The provider `sutler.dev/sutler/NAME`, served by `binary`.
     pub fn new(name: &str, binary: impl Into<PathBuf>) -> Self {
         let source = format!("sutler.dev/sutler/{name}");
-        Self {
-            name: name.to_owned(),
-            binary: binary.into(),
-            source,
-            renames: &[],
-        }
+        Self { name: name.to_owned(), binary: binary.into(), source, renames: &[] }
     }
 
     /// The provider that the workspace package of the same name builds.

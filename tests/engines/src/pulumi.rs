@@ -28,10 +28,7 @@ impl Driver for Pulumi {
         let backend = sandbox.home().join("state");
         sandbox.write(backend.join(".pulumi/meta.yaml"), "version: 1\n");
         sandbox.write(STACK_FILE, json!({"encryptionsalt": SALT}).to_string());
-        sandbox.set_env(
-            "PULUMI_BACKEND_URL",
-            format!("file://{}", backend.display()),
-        );
+        sandbox.set_env("PULUMI_BACKEND_URL", format!("file://{}", backend.display()));
         sandbox.set_env("PULUMI_HOME", sandbox.home().join("pulumi"));
         sandbox.set_env("PULUMI_CONFIG_PASSPHRASE", PASSPHRASE);
         sandbox.set_env("PULUMI_STACK", NAME);
@@ -59,10 +56,7 @@ impl Driver for Pulumi {
     fn set_program(&self, stack: &Stack, program: &Program) {
         let document = render::pulumi(program);
         let (resources, outputs) = (&document["resources"], &document["outputs"]);
-        write_project(
-            stack,
-            &format!("resources: {resources}\noutputs: {outputs}\n"),
-        );
+        write_project(stack, &format!("resources: {resources}\noutputs: {outputs}\n"));
         let settings = json!({"encryptionsalt": SALT, "config": render::pulumi_config(program)});
         stack.write(STACK_FILE, settings.to_string());
     }
@@ -96,9 +90,7 @@ impl Driver for Pulumi {
             unknown => panic!("unknown step {unknown:?}"),
         };
         let steps = items(&plan["steps"]).iter();
-        steps
-            .filter_map(|step| Some((declared_name(step)?, action(step))))
-            .collect()
+        steps.filter_map(|step| Some((declared_name(step)?, action(step)))).collect()
     }
 
     fn plan_text(&self, stack: &Stack) -> Run {
@@ -106,12 +98,7 @@ impl Driver for Pulumi {
     }
 
     fn import(&self, stack: &Stack, kind: ResourceType, name: &str, id: &str) -> Run {
-        let options = [
-            "import",
-            "--skip-preview",
-            "--protect=false",
-            "--generate-code=false",
-        ];
+        let options = ["import", "--skip-preview", "--protect=false", "--generate-code=false"];
         stack.command(&[&options[..], &[kind.token, name, id]].concat())
     }
 
@@ -121,9 +108,7 @@ impl Driver for Pulumi {
 
     fn set_state(&self, stack: &Stack, state: &Value) {
         stack.write("imported.json", state.to_string());
-        stack
-            .command(&["stack", "import", "--file", "imported.json"])
-            .assert_success();
+        stack.command(&["stack", "import", "--file", "imported.json"]).assert_success();
     }
 
     fn resources(&self, stack: &Stack) -> BTreeMap<String, Value> {
@@ -134,19 +119,13 @@ impl Driver for Pulumi {
         };
         let resources = revealed_resources(stack);
         let resources = items(&resources).iter();
-        resources
-            .filter_map(|resource| Some((declared_name(resource)?, properties(resource))))
-            .collect()
+        resources.filter_map(|resource| Some((declared_name(resource)?, properties(resource)))).collect()
     }
 
     fn outputs(&self, stack: &Stack) -> Value {
         let resources = revealed_resources(stack);
-        let root = items(&resources)
-            .iter()
-            .find(|resource| resource["type"] == "pulumi:pulumi:Stack");
-        root.and_then(|root| root.get("outputs"))
-            .cloned()
-            .unwrap_or(json!({}))
+        let root = items(&resources).iter().find(|resource| resource["type"] == "pulumi:pulumi:Stack");
+        root.and_then(|root| root.get("outputs")).cloned().unwrap_or(json!({}))
     }
 }
 
@@ -155,21 +134,13 @@ fn write_project(sandbox: &Sandbox, source: &str) {
     let own_name = source.lines().find_map(|line| line.strip_prefix("name:"));
     match own_name {
         Some(_) => sandbox.write("Pulumi.yaml", source),
-        None => sandbox.write(
-            "Pulumi.yaml",
-            format!("name: {NAME}\nruntime: yaml\n{source}"),
-        ),
+        None => sandbox.write("Pulumi.yaml", format!("name: {NAME}\nruntime: yaml\n{source}")),
     }
     let project = own_name.map_or(NAME, str::trim);
-    let path = sandbox
-        .home()
-        .join(format!("state/.pulumi/stacks/{project}/{NAME}.json"));
+    let path = sandbox.home().join(format!("state/.pulumi/stacks/{project}/{NAME}.json"));
     if !path.exists() {
         let checkpoint = json!({"stack": format!("organization/{project}/{NAME}")});
-        sandbox.write(
-            path,
-            json!({"version": 3, "checkpoint": checkpoint}).to_string(),
-        );
+        sandbox.write(path, json!({"version": 3, "checkpoint": checkpoint}).to_string());
     }
 }
 
@@ -184,9 +155,7 @@ fn declared_name(item: &Value) -> Option<String> {
 fn revealed_resources(stack: &Stack) -> Value {
     let mut export = stack.command(&["stack", "export"]).assert_success();
     if export.stdout.contains("\"ciphertext\"") {
-        export = stack
-            .command(&["stack", "export", "--show-secrets"])
-            .assert_success();
+        export = stack.command(&["stack", "export", "--show-secrets"]).assert_success();
     }
     let mut resources = export.json()["deployment"]["resources"].take();
     reveal(&mut resources);

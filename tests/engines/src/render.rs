@@ -11,13 +11,9 @@ pub(crate) fn pulumi(program: &Program) -> Value {
     let mut document = json!({"resources": {}, "outputs": {}});
     for (name, resource) in &program.resources {
         let declared = &mut document["resources"][name];
-        *declared =
-            json!({"type": resource.kind.token, "properties": pulumi_value(&resource.inputs)});
+        *declared = json!({"type": resource.kind.token, "properties": pulumi_value(&resource.inputs)});
         if !resource.depends_on.is_empty() {
-            let others = resource
-                .depends_on
-                .iter()
-                .map(|other| format!("${{{other}}}"));
+            let others = resource.depends_on.iter().map(|other| format!("${{{other}}}"));
             declared["options"]["dependsOn"] = others.collect();
         }
     }
@@ -40,21 +36,16 @@ pub(crate) fn pulumi_config(program: &Program) -> Value {
 
 fn pulumi_value(value: &Value) -> Value {
     match Expression::of(value) {
-        Expression::Reference { resource, property } => {
-            format!("${{{resource}.{property}}}").into()
-        }
+        Expression::Reference { resource, property } => format!("${{{resource}.{property}}}").into(),
         Expression::Concat(parts) => join(parts.iter().map(pulumi_value)),
         Expression::Secret(inner) => json!({"fn::secret": pulumi_value(inner)}),
         Expression::Map(entries) => {
-            let entries = entries
-                .iter()
-                .map(|(key, item)| (pulumi_literal(key), pulumi_value(item)));
+            let entries = entries.iter().map(|(key, item)| (pulumi_literal(key), pulumi_value(item)));
             entries.collect()
         }
-        Expression::Plain(Value::Object(fields)) => fields
-            .iter()
-            .map(|(name, field)| (name, pulumi_value(field)))
-            .collect(),
+        Expression::Plain(Value::Object(fields)) => {
+            fields.iter().map(|(name, field)| (name, pulumi_value(field))).collect()
+        }
         Expression::Plain(Value::Array(items)) => items.iter().map(pulumi_value).collect(),
         Expression::Plain(Value::String(text)) => pulumi_literal(text).into(),
         Expression::Plain(scalar) => scalar.clone(),
@@ -66,11 +57,7 @@ fn pulumi_literal(text: &str) -> String {
 }
 
 fn join(parts: impl Iterator<Item = Value>) -> Value {
-    let text = |part: Value| {
-        part.as_str()
-            .expect("only strings and references are joined")
-            .to_owned()
-    };
+    let text = |part: Value| part.as_str().expect("only strings and references are joined").to_owned();
     parts.map(text).collect::<String>().into()
 }
 
@@ -83,23 +70,15 @@ pub(crate) fn terraform(program: &Program, providers: &[Provider]) -> Value {
     }
     for (name, resource) in &program.resources {
         let declared = &mut document["resource"][resource.kind.terraform][name];
-        *declared = writer.value(
-            writer.provider(resource.kind.provider()),
-            "",
-            &resource.inputs,
-        );
+        *declared = writer.value(writer.provider(resource.kind.provider()), "", &resource.inputs);
         if !resource.depends_on.is_empty() {
-            let others = resource
-                .depends_on
-                .iter()
-                .map(|other| address(writer.resource(other)));
+            let others = resource.depends_on.iter().map(|other| address(writer.resource(other)));
             declared["depends_on"] = others.collect();
         }
     }
     for (name, value) in &program.outputs {
         // Terraform refuses a sensitive value in an output that does not say so.
-        document["output"][name] =
-            json!({"value": writer.value(None, "", value), "sensitive": true});
+        document["output"][name] = json!({"value": writer.value(None, "", value), "sensitive": true});
     }
     document
 }
@@ -123,23 +102,17 @@ impl Terraform<'_> {
     fn value(&self, provider: Option<&Provider>, field: &str, value: &Value) -> Value {
         let inner = |value| self.value(provider, field, value);
         match Expression::of(value) {
-            Expression::Reference { resource, property } => {
-                self.reference(resource, property).into()
-            }
+            Expression::Reference { resource, property } => self.reference(resource, property).into(),
             Expression::Concat(parts) => join(parts.iter().map(inner)),
             // JSON is also an HCL expression.
             Expression::Secret(value) => format!("${{sensitive({})}}", inner(value)).into(),
-            Expression::Map(entries) => entries
-                .iter()
-                .map(|(key, item)| (terraform_literal(key), inner(item)))
-                .collect(),
+            Expression::Map(entries) => {
+                entries.iter().map(|(key, item)| (terraform_literal(key), inner(item))).collect()
+            }
             Expression::Plain(Value::Object(fields)) => fields
                 .iter()
                 .map(|(name, value)| {
-                    (
-                        terraform_name(provider, field, name),
-                        self.value(provider, name, value),
-                    )
+                    (terraform_name(provider, field, name), self.value(provider, name, value))
                 })
                 .collect(),
             Expression::Plain(Value::Array(items)) => items.iter().map(inner).collect(),
@@ -191,11 +164,7 @@ mod tests {
 
     #[test]
     fn terraform_names_follow_the_rename_table() {
-        let renames = &[
-            ("hostRules", "host_rule"),
-            ("tests", "test"),
-            ("hostRules.tests", "checks"),
-        ];
+        let renames = &[("hostRules", "host_rule"), ("tests", "test"), ("hostRules.tests", "checks")];
         let provider = Provider::new("lb", "/lb").renaming(renames);
         let expected = json!({
             "provider": {"lb": {"access_token": "t"}},

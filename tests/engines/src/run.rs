@@ -24,11 +24,7 @@ pub struct Run {
 impl Run {
     /// The run as an error if the command failed.
     pub fn checked(self) -> Result<Self, Self> {
-        if self.status.success() {
-            Ok(self)
-        } else {
-            Err(self)
-        }
+        if self.status.success() { Ok(self) } else { Err(self) }
     }
 
     /// Panics unless the command succeeded.
@@ -44,10 +40,7 @@ impl Run {
         assert!(!self.status.success(), "expected a failure from {self:?}");
         let errors = self.errors().join("\n");
         for part in parts {
-            assert!(
-                errors.contains(part),
-                "no error mentions {part:?} in {self:?}"
-            );
+            assert!(errors.contains(part), "no error mentions {part:?} in {self:?}");
         }
     }
 
@@ -65,11 +58,14 @@ impl Run {
         format!("{}{}", self.stdout, self.stderr)
     }
 
-    /// The errors in an engine's JSON output, with no line wrapping, and then standard error.
+    /// The errors in an engine's JSON output, with no line wrapping, then standard error if it failed.
     pub fn errors(&self) -> Vec<String> {
         let mut errors = self.diagnostics("error");
-        if !self.status.success() && !self.stderr.trim().is_empty() {
-            errors.push(self.stderr.clone());
+        if !self.status.success() {
+            // Pulumi relays its language host's standard error, a line at a time.
+            let relayed = self.diagnostics("info#err").concat();
+            let streams = [relayed, self.stderr.clone()].into_iter();
+            errors.extend(streams.filter(|text| !text.trim().is_empty()));
         }
         errors
     }
@@ -105,20 +101,13 @@ impl Run {
 impl fmt::Debug for Run {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "`{}` ({})", self.command, self.status)?;
-        writeln!(
-            formatter,
-            "--- stdout\n{}--- stderr\n{}",
-            self.stdout, self.stderr
-        )?;
+        writeln!(formatter, "--- stdout\n{}--- stderr\n{}", self.stdout, self.stderr)?;
         let errors = self.diagnostics("error");
-        errors
-            .iter()
-            .try_for_each(|error| writeln!(formatter, "--- error\n{error}"))
+        errors.iter().try_for_each(|error| writeln!(formatter, "--- error\n{error}"))
     }
 }
 
 /// The lines of `text` that are JSON.
 pub(crate) fn json_lines(text: &str) -> impl Iterator<Item = Value> {
-    text.lines()
-        .filter_map(|line| serde_json::from_str(line).ok())
+    text.lines().filter_map(|line| serde_json::from_str(line).ok())
 }

@@ -33,24 +33,13 @@ impl Sandbox {
     /// An empty sandbox, whose commands may each take three minutes.
     pub fn new() -> Self {
         let root = TempDir::with_prefix("engines-").expect("a temporary directory");
-        let mut sandbox = Self {
-            root,
-            env: BTreeMap::new(),
-            timeout: Duration::from_secs(180),
-        };
-        for folder in [
-            sandbox.dir(),
-            sandbox.home(),
-            sandbox.root.path().join("tmp"),
-        ] {
+        let mut sandbox = Self { root, env: BTreeMap::new(), timeout: Duration::from_secs(180) };
+        for folder in [sandbox.dir(), sandbox.home(), sandbox.root.path().join("tmp")] {
             std::fs::create_dir(folder).expect("a temporary directory");
         }
         sandbox.set_env("HOME", sandbox.home());
         sandbox.set_env("TMPDIR", sandbox.root.path().join("tmp"));
-        sandbox.set_env(
-            "PATH",
-            format!("{}/bin:/usr/bin:/bin", installed().display()),
-        );
+        sandbox.set_env("PATH", format!("{}/bin:/usr/bin:/bin", installed().display()));
         for (name, value) in DEAD_END.env() {
             if name.ends_with("_PROXY") || name.starts_with("GCE_METADATA_") {
                 sandbox.set_env(name, value);
@@ -133,22 +122,14 @@ impl Sandbox {
     }
 
     /// Starts a program: the name of an installed [`tool`], or an absolute path.
-    pub fn spawn_program(
-        &self,
-        program: impl AsRef<Path>,
-        arguments: &[impl AsRef<OsStr>],
-    ) -> Running {
+    pub fn spawn_program(&self, program: impl AsRef<Path>, arguments: &[impl AsRef<OsStr>]) -> Running {
         let program = program.as_ref();
         let mut command = if program.is_absolute() {
             Command::new(program)
         } else {
             Command::new(tool(&program.to_string_lossy()))
         };
-        command
-            .args(arguments)
-            .current_dir(self.dir())
-            .env_clear()
-            .envs(&self.env);
+        command.args(arguments).current_dir(self.dir()).env_clear().envs(&self.env);
         Running::start(command, self.timeout)
     }
 

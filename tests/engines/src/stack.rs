@@ -59,12 +59,7 @@ impl Stack {
         };
         let mut sandbox = Sandbox::new();
         driver.prepare(&mut sandbox);
-        let stack = Self {
-            engine,
-            driver,
-            sandbox,
-            providers: Vec::new(),
-        };
+        let stack = Self { engine, driver, sandbox, providers: Vec::new() };
         driver.install(&stack);
         stack
     }
@@ -108,7 +103,6 @@ impl Stack {
 }
 
 /// Running the engine.
-#[expect(clippy::result_large_err, reason = "the success is no smaller")]
 impl Stack {
     /// Plans. As by default, Terraform and OpenTofu refresh first and Pulumi does not: for the
     /// same answer from all three after drift, call [`refresh`](Self::refresh).
@@ -121,12 +115,7 @@ impl Stack {
     pub fn try_plan(&self) -> Result<Plan, Run> {
         let run = self.spawn(Step::Plan).wait().checked()?;
         let json = self.driver.plan_json(self, &run);
-        Ok(Plan {
-            actions: self.driver.actions(&json),
-            warnings: run.warnings(),
-            json,
-            run,
-        })
+        Ok(Plan { actions: self.driver.actions(&json), warnings: run.warnings(), json, run })
     }
 
     /// Plans, and returns what a person would see.
@@ -171,8 +160,7 @@ impl Stack {
     /// Takes the object `id` into the state as the resource `name`, which the program declares.
     #[track_caller]
     pub fn import(&self, kind: ResourceType, name: &str, id: &str) -> Run {
-        self.try_import(kind, name, id)
-            .expect("the import succeeds")
+        self.try_import(kind, name, id).expect("the import succeeds")
     }
 
     /// Imports, or returns the failed command.

@@ -28,10 +28,7 @@ impl Driver for Terraform {
         let mut overrides = String::new();
         for provider in &stack.providers {
             let folder = stack.home().join("providers").join(&provider.name);
-            stack.link(
-                &folder.join(format!("terraform-provider-{}", provider.name)),
-                &provider.binary,
-            );
+            stack.link(&folder.join(format!("terraform-provider-{}", provider.name)), &provider.binary);
             overrides += &format!("    {:?} = {folder:?}\n", provider.source);
         }
         let config = format!("provider_installation {{\n  dev_overrides {{\n{overrides}  }}\n}}\n");
@@ -40,10 +37,7 @@ impl Driver for Terraform {
 
     fn set_program(&self, stack: &Stack, program: &Program) {
         stack.remove(SOURCE);
-        stack.write(
-            PROGRAM,
-            format!("{:#}", render::terraform(program, &stack.providers)),
-        );
+        stack.write(PROGRAM, format!("{:#}", render::terraform(program, &stack.providers)));
         require_providers(stack);
     }
 
@@ -67,18 +61,12 @@ impl Driver for Terraform {
     }
 
     fn plan_json(&self, stack: &Stack, _planned: &Run) -> Value {
-        stack
-            .command(&["show", "-json", PLAN])
-            .assert_success()
-            .json()
+        stack.command(&["show", "-json", PLAN]).assert_success().json()
     }
 
     fn actions(&self, plan: &Value) -> BTreeMap<String, Action> {
         let action = |change: &Value| {
-            let verbs: Vec<&str> = items(&change["actions"])
-                .iter()
-                .filter_map(Value::as_str)
-                .collect();
+            let verbs: Vec<&str> = items(&change["actions"]).iter().filter_map(Value::as_str).collect();
             match verbs[..] {
                 ["no-op"] if change["importing"].is_object() => Action::Import,
                 ["no-op"] => Action::NoOp,
@@ -91,12 +79,7 @@ impl Driver for Terraform {
             }
         };
         managed(&plan["resource_changes"])
-            .map(|resource| {
-                (
-                    name(resource, &resource["index"]),
-                    action(&resource["change"]),
-                )
-            })
+            .map(|resource| (name(resource, &resource["index"]), action(&resource["change"])))
             .collect()
     }
 
@@ -105,19 +88,12 @@ impl Driver for Terraform {
     }
 
     fn import(&self, stack: &Stack, kind: ResourceType, name: &str, id: &str) -> Run {
-        stack.command(&[
-            "import",
-            "-no-color",
-            &format!("{}.{name}", kind.terraform),
-            id,
-        ])
+        stack.command(&["import", "-no-color", &format!("{}.{name}", kind.terraform), id])
     }
 
     fn state(&self, stack: &Stack) -> Value {
         let text = stack.read(STATE).filter(|text| !text.is_empty());
-        text.map_or(Value::Null, |text| {
-            serde_json::from_str(&text).expect("the state is JSON")
-        })
+        text.map_or(Value::Null, |text| serde_json::from_str(&text).expect("the state is JSON"))
     }
 
     fn set_state(&self, stack: &Stack, state: &Value) {
@@ -128,10 +104,7 @@ impl Driver for Terraform {
         let mut found = BTreeMap::new();
         for resource in managed(&self.state(stack)["resources"]) {
             for instance in items(&resource["instances"]) {
-                found.insert(
-                    name(resource, &instance["index_key"]),
-                    instance["attributes"].clone(),
-                );
+                found.insert(name(resource, &instance["index_key"]), instance["attributes"].clone());
             }
         }
         found
@@ -140,27 +113,19 @@ impl Driver for Terraform {
     fn outputs(&self, stack: &Stack) -> Value {
         let state = self.state(stack);
         let outputs = state["outputs"].as_object().into_iter().flatten();
-        outputs
-            .map(|(name, output)| (name, output["value"].clone()))
-            .collect()
+        outputs.map(|(name, output)| (name, output["value"].clone())).collect()
     }
 }
 
 fn require_providers(stack: &Stack) {
     let providers = stack.providers.iter();
-    let required: Value = providers
-        .map(|provider| (&provider.name, json!({"source": provider.source})))
-        .collect();
-    stack.write(
-        REQUIREMENTS,
-        json!({"terraform": {"required_providers": required}}).to_string(),
-    );
+    let required: Value =
+        providers.map(|provider| (&provider.name, json!({"source": provider.source}))).collect();
+    stack.write(REQUIREMENTS, json!({"terraform": {"required_providers": required}}).to_string());
 }
 
 fn managed(resources: &Value) -> impl Iterator<Item = &Value> {
-    items(resources)
-        .iter()
-        .filter(|resource| resource["mode"] == "managed")
+    items(resources).iter().filter(|resource| resource["mode"] == "managed")
 }
 
 /// A resource's name, with its index if it has `count` or `for_each`.

@@ -14,27 +14,15 @@ async fn each_fault_has_its_reply_and_its_effect() {
         (Fault::StatusAfterEffect(503), "503", true),
         (Fault::TruncatedJson, "not JSON", true),
         (Fault::FailedOperation(500), "INTERNAL_ERROR", false),
-        (
-            Fault::EndlessOperation {
-                takes_effect: false,
-            },
-            "RUNNING",
-            false,
-        ),
-        (
-            Fault::EndlessOperation { takes_effect: true },
-            "RUNNING",
-            true,
-        ),
+        (Fault::EndlessOperation { takes_effect: false }, "RUNNING", false),
+        (Fault::EndlessOperation { takes_effect: true }, "RUNNING", true),
         (Fault::MapDeleted, "404", false),
     ] {
         let api = with_web();
         api.inject(On::write(), fault);
         let reply = send(&api, "PUT", WEB, described(&api, "new")).await;
         assert_eq!(summarise(&api, reply).await, seen, "{fault:?}");
-        let changed = api
-            .map("web")
-            .is_some_and(|map| map["description"] == "new");
+        let changed = api.map("web").is_some_and(|map| map["description"] == "new");
         assert_eq!(changed, stored, "{fault:?}");
         assert_eq!(api.requests()[0].fault, Some(fault));
     }
@@ -63,29 +51,17 @@ async fn a_recreated_map_has_a_new_id_and_only_its_default() {
     api.inject(On::any(), Fault::MapRecreated);
     let new = get(&api, WEB).await;
     assert_ne!(new["id"], old["id"]);
-    assert_eq!(
-        (&new["defaultService"], new.get("tests")),
-        (&old["defaultService"], None)
-    );
+    assert_eq!((&new["defaultService"], new.get("tests")), (&old["defaultService"], None));
 }
 
 #[tokio::test]
 async fn scripts_choose_their_requests_and_strike_in_turn() {
     let api = with_web();
     api.inject(On::any().about("other").always(), Fault::Status(500));
-    api.inject(
-        On::call(Call::Get).about("web").skip(1).times(2),
-        Fault::Status(503),
-    );
+    api.inject(On::call(Call::Get).about("web").skip(1).times(2), Fault::Status(503));
     let mut statuses = Vec::new();
     for _ in 0..4 {
-        statuses.push(
-            send(&api, "GET", WEB, Value::Null)
-                .await
-                .unwrap()
-                .status()
-                .as_u16(),
-        );
+        statuses.push(send(&api, "GET", WEB, Value::Null).await.unwrap().status().as_u16());
     }
     assert_eq!(statuses, [200, 503, 503, 200]);
 }
@@ -138,9 +114,6 @@ async fn a_gate_holds_a_request_before_or_after_its_effect() {
             if release { gate.release() } else { drop(gate) }
         };
         let (reply, ()) = tokio::join!(send(&api, "DELETE", WEB, Value::Null), test);
-        assert_eq!(
-            (reply.is_ok(), api.map("web").is_none()),
-            (release, gone_at_last)
-        );
+        assert_eq!((reply.is_ok(), api.map("web").is_none()), (release, gone_at_last));
     }
 }

@@ -31,12 +31,7 @@ fn described(api: &Compute, description: &str) -> Value {
     map
 }
 
-async fn send(
-    api: &Compute,
-    method: &str,
-    path: &str,
-    body: Value,
-) -> Result<Response<Bytes>, Dropped> {
+async fn send(api: &Compute, method: &str, path: &str, body: Value) -> Result<Response<Bytes>, Dropped> {
     let request = Request::builder()
         .method(method)
         .uri(format!("/compute/v1/projects/{PROJECT}/{path}"))
@@ -58,9 +53,7 @@ async fn get(api: &Compute, path: &str) -> Value {
 }
 
 async fn wait(api: &Compute, operation: &Value) -> Value {
-    let link = operation["selfLink"]
-        .as_str()
-        .unwrap_or_else(|| panic!("no operation: {operation}"));
+    let link = operation["selfLink"].as_str().unwrap_or_else(|| panic!("no operation: {operation}"));
     let (_, path) = link.split_once(&format!("{PROJECT}/")).unwrap();
     call(api, "POST", &format!("{path}/wait"), Value::Null).await
 }
@@ -68,17 +61,12 @@ async fn wait(api: &Compute, operation: &Value) -> Value {
 /// Makes a write that must succeed.
 async fn write(api: &Compute, method: &str, path: &str, body: Value) {
     let finished = wait(api, &call(api, method, path, body).await).await;
-    assert_eq!(
-        (&finished["status"], &finished["error"]),
-        (&json!("DONE"), &Value::Null)
-    );
+    assert_eq!((&finished["status"], &finished["error"]), (&json!("DONE"), &Value::Null));
 }
 
 /// The status and the reason of a refusal.
 fn refusal(reply: &Value) -> (u64, &str) {
     let error = &reply["error"];
-    let status = error["code"]
-        .as_u64()
-        .unwrap_or_else(|| panic!("not refused: {reply}"));
+    let status = error["code"].as_u64().unwrap_or_else(|| panic!("not refused: {reply}"));
     (status, error["errors"][0]["reason"].as_str().unwrap())
 }

@@ -24,11 +24,7 @@ async fn a_write_shows_when_its_operation_ends_and_wait_gives_up_after_two_minut
     assert_eq!(wait(&api, &operation).await["status"], "DONE");
     assert_eq!(started.elapsed().as_secs(), 150);
     assert_eq!(get(&api, WEB).await["description"], "new");
-    let polled = get(
-        &api,
-        &format!("global/operations/{}", operation["name"].as_str().unwrap()),
-    )
-    .await;
+    let polled = get(&api, &format!("global/operations/{}", operation["name"].as_str().unwrap())).await;
     assert_eq!(polled["progress"], 100);
 }
 
@@ -52,15 +48,9 @@ async fn a_write_stored_at_acceptance_turns_rivals_away() {
     let operation = call(&api, "PUT", WEB, described(&api, "first")).await;
 
     assert_eq!(get(&api, WEB).await["description"], "first");
-    assert_eq!(
-        refusal(&call(&api, "PUT", WEB, stale).await),
-        (412, "conditionNotMet")
-    );
+    assert_eq!(refusal(&call(&api, "PUT", WEB, stale).await), (412, "conditionNotMet"));
     let fresh = described(&api, "rival");
-    assert_eq!(
-        refusal(&call(&api, "PUT", WEB, fresh.clone()).await),
-        (400, "resourceNotReady")
-    );
+    assert_eq!(refusal(&call(&api, "PUT", WEB, fresh.clone()).await), (400, "resourceNotReady"));
     wait(&api, &operation).await;
     write(&api, "PUT", WEB, fresh).await;
 }
@@ -73,10 +63,7 @@ async fn a_repeated_request_id_returns_the_first_operation() {
     let first = call(&api, "PUT", &path, described(&api, "first")).await;
     let second = call(&api, "PUT", &path, described(&api, "second")).await;
 
-    assert_eq!(
-        (&second["name"], &second["clientOperationId"]),
-        (&first["name"], &json!(id))
-    );
+    assert_eq!((&second["name"], &second["clientOperationId"]), (&first["name"], &json!(id)));
     assert_eq!(get(&api, WEB).await["description"], "first");
     assert_eq!((api.write_count(), api.operation_count()), (2, 1));
 }

@@ -42,10 +42,7 @@ fn nothing_is_proxied() {
         assert_eq!(status(&emulator, &request, TOKEN), "403");
     }
     elsewhere.set_nonblocking(true).unwrap();
-    assert_eq!(
-        elsewhere.accept().unwrap_err().kind(),
-        io::ErrorKind::WouldBlock
-    );
+    assert_eq!(elsewhere.accept().unwrap_err().kind(), io::ErrorKind::WouldBlock);
 }
 
 #[test]
@@ -54,11 +51,7 @@ fn the_metadata_server_has_credentials_only_if_configured() {
     let request = "GET /computeMetadata/v1/instance/service-accounts/default/token";
     assert_eq!(status(&emulator, request, ""), "404");
     emulator.configure(|config| config.metadata_credentials = true);
-    assert!(
-        exchange(emulator.address(), request, "")
-            .unwrap()
-            .contains(TOKEN)
-    );
+    assert!(exchange(emulator.address(), request, "").unwrap().contains(TOKEN));
 }
 
 #[test]
@@ -73,15 +66,10 @@ fn a_reset_reaches_the_socket() {
 fn the_command_prints_its_environment_and_serves() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_compute-emulator"));
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-    let lines = BufReader::new(child.stdout.take().unwrap())
-        .lines()
-        .map_while(Result::ok);
-    let exports: Vec<String> = lines
-        .take_while(|line| !line.starts_with("# Listening"))
-        .collect();
-    let address = exports
-        .iter()
-        .find_map(|line| line.strip_prefix("export GCE_METADATA_HOST=")?.parse().ok());
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let exports: Vec<String> = lines.take_while(|line| !line.starts_with("# Listening")).collect();
+    let address =
+        exports.iter().find_map(|line| line.strip_prefix("export GCE_METADATA_HOST=")?.parse().ok());
     let reply = address.map(|address| exchange(address, LIST, TOKEN));
     child.kill().unwrap();
     child.wait().unwrap();

@@ -5,10 +5,8 @@ use engines::{Run, Sandbox};
 use serde_json::json;
 
 fn try_url_maps(sandbox: &Sandbox, arguments: &str) -> Run {
-    let arguments: Vec<&str> = ["compute", "url-maps"]
-        .into_iter()
-        .chain(arguments.split_whitespace())
-        .collect();
+    let arguments: Vec<&str> =
+        ["compute", "url-maps"].into_iter().chain(arguments.split_whitespace()).collect();
     sandbox.run_program("gcloud", &arguments)
 }
 
@@ -37,17 +35,11 @@ fn a_global_map_lives_and_dies() {
     );
 
     let exported = url_maps(&gcloud, "export web").stdout;
-    gcloud.write(
-        "web.yaml",
-        exported.replace("old.example.com", "new.example.com"),
-    );
+    gcloud.write("web.yaml", exported.replace("old.example.com", "new.example.com"));
     let verdict = url_maps(&gcloud, "validate --source web.yaml --format json").json();
     assert_eq!(verdict["result"]["loadSucceeded"], true);
     url_maps(&gcloud, "import web --source web.yaml");
-    assert_eq!(
-        emulator.map("web").unwrap()["hostRules"][0]["hosts"],
-        json!(["new.example.com"])
-    );
+    assert_eq!(emulator.map("web").unwrap()["hostRules"][0]["hosts"], json!(["new.example.com"]));
 
     url_maps(&gcloud, "invalidate-cdn-cache web --path /api/*");
     assert_eq!(emulator.invalidations("web")[0]["path"], "/api/*");
@@ -63,24 +55,12 @@ fn maps_are_listed_across_scopes_and_pages() {
     emulator.configure(|config| config.page_size = 2);
     let gcloud = Sandbox::for_gcloud(&emulator);
     for name in ["a", "b", "c"] {
-        emulator.put_map(
-            name,
-            json!({"defaultService": "global/backendServices/home"}),
-        );
+        emulator.put_map(name, json!({"defaultService": "global/backendServices/home"}));
     }
-    url_maps(
-        &gcloud,
-        "create d --default-service home --region europe-west1",
-    );
+    url_maps(&gcloud, "create d --default-service home --region europe-west1");
 
-    assert_eq!(
-        url_maps(&gcloud, "list --format value(name)").stdout,
-        "a\nb\nc\nd\n"
-    );
-    assert_eq!(
-        url_maps(&gcloud, "list --global --format value(name)").stdout,
-        "a\nb\nc\n"
-    );
+    assert_eq!(url_maps(&gcloud, "list --format value(name)").stdout, "a\nb\nc\nd\n");
+    assert_eq!(url_maps(&gcloud, "list --global --format value(name)").stdout, "a\nb\nc\n");
     url_maps(&gcloud, "delete d --region europe-west1");
     assert_eq!(emulator.map_paths().len(), 3);
 }

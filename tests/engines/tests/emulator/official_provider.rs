@@ -6,23 +6,15 @@ use engines::{each_hcl_engine, reference};
 use serde_json::{Value, json};
 
 const GLOBAL: ResourceType = ResourceType::new("google:compute:UrlMap", "google_compute_url_map");
-const REGIONAL: ResourceType = ResourceType::new(
-    "google:compute:RegionUrlMap",
-    "google_compute_region_url_map",
-);
-const BACKEND: ResourceType = ResourceType::new(
-    "google:compute:BackendService",
-    "google_compute_backend_service",
-);
-const PROXY: ResourceType = ResourceType::new(
-    "google:compute:TargetHttpProxy",
-    "google_compute_target_http_proxy",
-);
+const REGIONAL: ResourceType =
+    ResourceType::new("google:compute:RegionUrlMap", "google_compute_region_url_map");
+const BACKEND: ResourceType =
+    ResourceType::new("google:compute:BackendService", "google_compute_backend_service");
+const PROXY: ResourceType =
+    ResourceType::new("google:compute:TargetHttpProxy", "google_compute_target_http_proxy");
 
 fn stack(engine: Engine, emulator: &Emulator) -> Stack {
-    Stack::new(engine)
-        .with_provider(Provider::google())
-        .with_emulator(emulator)
+    Stack::new(engine).with_provider(Provider::google()).with_emulator(emulator)
 }
 
 fn backend(scope: &str, name: &str) -> String {
@@ -51,11 +43,7 @@ fn both_scopes(host: &str) -> Program {
     Program::new()
         .settings("google", json!({"region": "europe-west1"}))
         .resource(Resource::new("global", GLOBAL, site("global", host)))
-        .resource(Resource::new(
-            "regional",
-            REGIONAL,
-            site("regions/europe-west1", host),
-        ))
+        .resource(Resource::new("regional", REGIONAL, site("regions/europe-west1", host)))
 }
 
 fn one_map(inputs: Value) -> Program {
@@ -68,12 +56,8 @@ fn global_and_regional_maps_live_and_die(engine: Engine) {
     let emulator = Emulator::start();
     let stack = stack(engine, &emulator);
     let hosts = || {
-        let maps = emulator
-            .map_paths()
-            .into_iter()
-            .filter_map(|path| emulator.map(&path));
-        maps.map(|map| map["hostRules"][0]["hosts"][0].clone())
-            .collect::<Vec<_>>()
+        let maps = emulator.map_paths().into_iter().filter_map(|path| emulator.map(&path));
+        maps.map(|map| map["hostRules"][0]["hosts"][0].clone()).collect::<Vec<_>>()
     };
 
     stack.set_program(&both_scopes("old.example.com"));
@@ -82,9 +66,7 @@ fn global_and_regional_maps_live_and_die(engine: Engine) {
     stack.plan().assert_empty();
 
     stack.set_program(&both_scopes("new.example.com"));
-    stack
-        .plan()
-        .assert_changes(&[("global", Action::Update), ("regional", Action::Update)]);
+    stack.plan().assert_changes(&[("global", Action::Update), ("regional", Action::Update)]);
     stack.apply();
     assert_eq!(hosts(), ["new.example.com"; 2]);
 
@@ -102,15 +84,9 @@ fn errors_are_understood() {
     stack.import(GLOBAL, "web", "web");
 
     emulator.before_next_write("web", |map| map["description"] = "theirs".into());
-    stack
-        .try_apply()
-        .unwrap_err()
-        .assert_error(&["Error 412: Invalid fingerprint., conditionNotMet"]);
+    stack.try_apply().unwrap_err().assert_error(&["Error 412: Invalid fingerprint., conditionNotMet"]);
     emulator.inject(On::write(), Fault::FailedOperation(500));
-    stack
-        .try_apply()
-        .unwrap_err()
-        .assert_error(&["Error waiting for Updating UrlMap", "Internal error"]);
+    stack.try_apply().unwrap_err().assert_error(&["Error waiting for Updating UrlMap", "Internal error"]);
 
     emulator.delete_map("web");
     stack.plan().assert_changes(&[("web", Action::Create)]);
@@ -122,17 +98,10 @@ fn a_backend_a_map_and_a_proxy_go_in_order() {
     let stack = stack(Engine::Terraform, &emulator);
     let program = one_map(json!({"name": "web", "defaultService": reference("home", "id")}))
         .resource(Resource::new("home", BACKEND, json!({"name": "home"})))
-        .resource(Resource::new(
-            "front",
-            PROXY,
-            json!({"name": "front", "urlMap": reference("web", "id")}),
-        ));
+        .resource(Resource::new("front", PROXY, json!({"name": "front", "urlMap": reference("web", "id")})));
     stack.set_program(&program);
     stack.apply();
-    assert_eq!(
-        emulator.map("web").unwrap()["defaultService"],
-        backend("global", "home")
-    );
+    assert_eq!(emulator.map("web").unwrap()["defaultService"], backend("global", "home"));
     stack.destroy();
     assert_eq!(emulator.map("web"), None);
 }
