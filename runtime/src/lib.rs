@@ -1,1 +1,29 @@
 //! Write an infrastructure provider once and serve Pulumi, Terraform and OpenTofu.
+
+mod api;
+mod launch;
+
+pub use api::component::{Child, Construct, Inputs, Scope};
+pub use api::context::Context;
+pub use api::error::{Error, Result};
+pub use api::function::{Ephemeral, Lease, Lookup, Method, Pure, Target};
+pub use api::handler::{Absent, Handler, absent};
+pub use api::provider::Provider;
+pub use api::state::{State, Stored};
+pub use sutler_core::descriptor;
+pub use sutler_core::diff::{Change, ChangeKind, Diff};
+pub use sutler_core::ownership;
+pub use sutler_core::typed::{
+    Archive, Asset, Component, Function, HasMethods, Json, Object, Output, Reference, Resource, Typed, kind,
+};
+pub use sutler_core::{Failure, Map, Number, Path, Step, Value};
+pub use sutler_macros::*;
+pub use tracing;
+
+/// What macros and generated code call. Not for authors.
+#[doc(hidden)]
+pub mod __private {
+    pub use sutler_core::typed::derive_support::*;
+
+    pub use crate::api::component::project;
+}

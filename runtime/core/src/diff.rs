@@ -1,0 +1,2 @@
+//! x
+#[derive(Default)] pub struct Diff; pub struct Change; pub struct ChangeKind;

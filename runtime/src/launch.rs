@@ -1,0 +1,1 @@
+pub fn run(_: crate::api::provider::Registry) -> std::process::ExitCode { std::process::ExitCode::FAILURE }
