@@ -4,7 +4,13 @@ use crate::Form::*;
 use crate::Home::*;
 use crate::{Form, Home, Key, Place};
 
-const fn key(attribute: &'static str, home: Home, form: Form, places: &'static [Place], doc: &'static str) -> Key {
+const fn key(
+    attribute: &'static str,
+    home: Home,
+    form: Form,
+    places: &'static [Place],
+    doc: &'static str,
+) -> Key {
     Key { attribute, home, form, places, doc }
 }
 

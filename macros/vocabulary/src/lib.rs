@@ -5,6 +5,7 @@
 
 mod keys;
 pub mod names;
+pub mod rules;
 
 pub use keys::KEYS;
 
@@ -90,6 +91,23 @@ pub enum Place {
     Union,
     /// One of its variants; a member of `oneOf`.
     UnionVariant,
+}
+
+impl Place {
+    /// What messages call it, with its article.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Field => "a field",
+            Self::Object => "an object",
+            Self::Resource => "a resource",
+            Self::Component => "a component",
+            Self::Function => "a function",
+            Self::Enum => "an enum",
+            Self::EnumValue => "an enum's value",
+            Self::Union => "a union",
+            Self::UnionVariant => "a union's variant",
+        }
+    }
 }
 
 /// The keys that `place` takes.

@@ -3,11 +3,33 @@
 //! An expansion is one description text and one short call a field, so that the work is compiled
 //! once here and not again for every type.
 
+pub mod shape;
+
 use std::sync::OnceLock;
 
-use super::Typed;
-use crate::descriptor::{Canonicalize, EnumType, Equivalence, Field, ObjectType, Type, UnionType};
-use crate::{Failure, Map, Path, Value};
+pub use self::shape::Shaped;
+pub use super::{Component, Function, HasMethods, Object, Resource, Typed, kind};
+use crate::descriptor::{Canonicalize, EnumType, Equivalence, Field, UnionType};
+pub use crate::descriptor::{FunctionKind, Link, Name, ObjectType, Receiver, Type};
+use crate::{Failure, Map, Path};
+
+pub use crate::Value;
+
+/// The standard names that expansions use, whatever the author's module means by them.
+pub mod prelude {
+    pub use Option::Some;
+    pub use Result::{Err, Ok};
+}
+
+/// The result of a conversion.
+pub type Converted<T> = Result<T, Failure>;
+
+/// Holds the descriptor of a struct.
+pub type ObjectCell = OnceLock<ObjectType>;
+/// Holds the descriptor of an enum.
+pub type EnumCell = OnceLock<EnumType>;
+/// Holds the descriptor of a union.
+pub type UnionCell = OnceLock<UnionType>;
 
 fn parse(description: &str) -> Value {
     Value::from_json(description).expect("the derives write JSON")
@@ -42,15 +64,21 @@ impl Parts {
 }
 
 /// The descriptor of a struct.
-pub fn object(cell: &'static OnceLock<ObjectType>, description: &str, list: fn(&mut Parts)) -> &'static ObjectType {
+pub fn object(
+    cell: &'static OnceLock<ObjectType>,
+    description: &str,
+    list: fn(&mut Parts),
+) -> &'static ObjectType {
     cell.get_or_init(|| {
         let mut description = parse(description);
         let mut described = description.remove("fields");
-        let fields = described.items_mut().iter_mut().zip(Parts::of(list).0).map(|(field, (ty, optional, function))| {
-            let mut field = Field::new(field.take(), ty, optional);
-            field.equivalence = function.map_or(field.equivalence, Equivalence::Function);
-            field
-        });
+        let fields = described.items_mut().iter_mut().zip(Parts::of(list).0).map(
+            |(field, (ty, optional, function))| {
+                let mut field = Field::new(field.take(), ty, optional);
+                field.equivalence = function.map_or(field.equivalence, Equivalence::Function);
+                field
+            },
+        );
         ObjectType::new(description, fields.collect())
     })
 }
@@ -61,7 +89,11 @@ pub fn enumeration(cell: &'static OnceLock<EnumType>, description: &str) -> &'st
 }
 
 /// The descriptor of a union.
-pub fn union(cell: &'static OnceLock<UnionType>, description: &str, list: fn(&mut Parts)) -> &'static UnionType {
+pub fn union(
+    cell: &'static OnceLock<UnionType>,
+    description: &str,
+    list: fn(&mut Parts),
+) -> &'static UnionType {
     cell.get_or_init(|| {
         let types: Vec<Type> = Parts::of(list).0.into_iter().map(|(ty, ..)| ty).collect();
         UnionType::new(&parse(description), &types)
@@ -69,37 +101,65 @@ pub fn union(cell: &'static OnceLock<UnionType>, description: &str, list: fn(&mu
 }
 
 /// Takes a struct's fields out of a value, in order.
+///
+/// It keeps the failure itself, so that an expansion handles one small `Option` a field and needs
+/// no `?`, which would instantiate two more functions for each.
 pub struct Reader {
     properties: Map,
     fields: std::slice::Iter<'static, Field>,
     current: &'static str,
+    failure: Option<Failure>,
 }
 
 impl Reader {
-    /// Starts on `value`, which must be an object.
-    pub fn new(object: &'static ObjectType, value: Value) -> Result<Self, Failure> {
-        match value {
-            Value::Map(properties) => Ok(Self { properties, fields: object.fields.iter(), current: "" }),
-            other => Err(Failure::expected("an object", &other)),
-        }
+    /// Starts on `value`. If that is no object, every read fails.
+    pub fn new(object: &'static ObjectType, value: Value) -> Self {
+        let (properties, failure) = match value {
+            Value::Map(properties) => (properties, None),
+            other => (Map::new(), Some(Failure::expected("an object", &other))),
+        };
+        Self { properties, fields: object.fields.iter(), current: "", failure }
     }
 
-    /// Converts the next field.
-    pub fn read<T: Typed>(&mut self) -> Result<T, Failure> {
+    /// Converts the next field; none if that fails.
+    pub fn read<T: Typed>(&mut self) -> Option<T> {
         match T::from_value(self.advance()?) {
-            Ok(converted) => Ok(converted),
-            Err(failure) => Err(failure.within(self.current)),
+            Ok(converted) => Some(converted),
+            Err(failure) => {
+                self.fail(failure);
+                None
+            }
         }
     }
 
-    fn advance(&mut self) -> Result<Value, Failure> {
+    /// Whether nothing has failed, for a struct without fields.
+    pub fn is_sound(&self) -> bool {
+        self.failure.is_none()
+    }
+
+    /// Why a read failed.
+    pub fn failure(&mut self) -> Failure {
+        self.failure.take().expect("the derives ask only after a failure")
+    }
+
+    fn fail(&mut self, failure: Failure) {
+        self.failure = Some(failure.within(self.current));
+    }
+
+    fn advance(&mut self) -> Option<Value> {
+        if self.failure.is_some() {
+            return None;
+        }
         let field = self.fields.next().expect("the derives read each field once");
         self.current = &field.name;
         match self.properties.remove(&field.name).unwrap_or_default() {
-            Value::Null if field.optional => Ok(Value::Null),
-            Value::Null if field.default.is_null() => Err(Failure::new(Path::default(), "a value is required").within(self.current)),
-            Value::Null => Ok(field.default.clone()),
-            value => Ok(value),
+            Value::Null if field.optional => Some(Value::Null),
+            Value::Null if field.default.is_null() => {
+                self.fail(Failure::new(Path::default(), "a value is required"));
+                None
+            }
+            Value::Null => Some(field.default.clone()),
+            value => Some(value),
         }
     }
 }
@@ -117,7 +177,11 @@ impl Writer {
     }
 
     /// Sets the next field.
-    pub fn write(&mut self, value: Value) {
+    pub fn write<T: Typed>(&mut self, field: T) {
+        self.set(field.into_value());
+    }
+
+    fn set(&mut self, value: Value) {
         let field = self.fields.next().expect("the derives write each field once");
         self.object.set(&field.name, value);
     }
@@ -128,24 +192,31 @@ impl Writer {
     }
 }
 
-/// The position of `value` among an enum's values.
-pub fn enum_position(ty: &EnumType, value: &Value) -> Result<usize, Failure> {
-    ty.values.iter().position(|allowed| allowed == value).ok_or_else(|| Failure::new(Path::default(), ty.expectation()))
+/// The position of the variant of an enum or union that `value` belongs to.
+pub fn position(ty: Type, value: &Value) -> Converted<usize> {
+    let position = match ty {
+        Type::Enum(link) => link
+            .get()
+            .values
+            .iter()
+            .position(|allowed| allowed == value)
+            .ok_or_else(|| link.get().expectation()),
+        Type::Union(link) => link.get().select(value).ok_or_else(|| link.get().expectation(value)),
+        _ => unreachable!("only enums and unions have variants"),
+    };
+    position.map_err(|expectation| Failure::new(Path::default(), expectation))
 }
 
 /// The value of an enum's variant.
-pub fn enum_value(ty: &EnumType, position: usize) -> Value {
-    ty.values[position].clone()
+pub fn enum_value(ty: Type, position: usize) -> Value {
+    let Type::Enum(link) = ty else { unreachable!("only `derive(Enum)` calls this") };
+    link.get().values[position].clone()
 }
 
-/// The position of the variant that `value` belongs to.
-pub fn union_position(ty: &UnionType, value: &Value) -> Result<usize, Failure> {
-    ty.select(value).ok_or_else(|| Failure::new(Path::default(), ty.expectation(value)))
-}
-
-/// A variant's value, with its tag.
-pub fn union_value(ty: &UnionType, position: usize, mut value: Value) -> Value {
-    ty.tag(position, &mut value);
+/// The value of a union's variant, with its tag.
+pub fn union_value(ty: Type, (position, mut value): (usize, Value)) -> Value {
+    let Type::Union(link) = ty else { unreachable!("only `derive(Union)` calls this") };
+    link.get().tag(position, &mut value);
     value
 }
 

@@ -1,0 +1,3 @@
+//! The derives, used as an author would.
+
+mod model;
