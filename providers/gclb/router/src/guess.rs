@@ -62,11 +62,15 @@ impl fmt::Display for Guess {
         f.write_str(match self {
             Self::HostPrecedence => "an exact host beats wildcards, and a longer wildcard beats a shorter",
             Self::NameCase => "hosts and header names ignore case",
-            Self::HostPort => "a host without a port misses a request that has one, except on classic load balancers",
+            Self::HostPort => {
+                "a host without a port misses a request that has one, except on classic load balancers"
+            }
             Self::WholeRegex => "a regular expression must match the whole value",
             Self::UnsupportedRegex => "a regular expression that cannot be evaluated offline matches nothing",
             Self::AbsentHeader => "an absent header satisfies only a test for its absence",
-            Self::RepeatedValue => "repeated headers are joined by commas, and of repeated query parameters the first counts",
+            Self::RepeatedValue => {
+                "repeated headers are joined by commas, and of repeated query parameters the first counts"
+            }
             Self::EncodedQuery => "query parameters are compared without decoding",
             Self::NoMatchRules => "a route rule without match rules matches every request",
             Self::MetadataFilters => "metadata filters are satisfied",
@@ -74,7 +78,9 @@ impl fmt::Display for Guess {
             Self::WeightedBackend => "a test passes on any backend whose weight is not zero",
             Self::ReplacedPrefix => "for the path /a/*, the replaced prefix is /a/",
             Self::DefaultPrefix => "a default puts its prefix before the path, with one slash between them",
-            Self::WholePathReplaced => "after a regex or template match, a new prefix replaces the whole path",
+            Self::WholePathReplaced => {
+                "after a regex or template match, a new prefix replaces the whole path"
+            }
             Self::TrailingSlash => "a rewrite template's trailing slash stays",
             Self::PartialRewrite => "a regex rewrite replaces every match and keeps the rest of the path",
             Self::TestScheme => "a test's request uses http",
@@ -95,9 +101,6 @@ impl Verdict {
     }
 
     pub fn guessed(holds: bool, guess: Guess) -> Self {
-        Self {
-            holds,
-            guess: Some(guess),
-        }
+        Self { holds, guess: Some(guess) }
     }
 }

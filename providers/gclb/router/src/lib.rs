@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod cli;
 mod guess;
 mod load;
 mod node;
@@ -27,6 +28,7 @@ mod reference;
 mod request;
 mod route;
 mod shape;
+mod takeover;
 mod template;
 mod validate;
 
@@ -36,4 +38,5 @@ pub use problem::Problem;
 pub use reference::{Collection, Reference, ReferenceError};
 pub use request::{Request, RequestError};
 pub use route::{Backend, Destination, Outcome, Router, Rule, TestFailure, TestResult};
+pub use takeover::{Takeover, takeovers};
 pub use validate::{validate, validate_classic};

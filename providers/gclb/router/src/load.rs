@@ -38,18 +38,12 @@ pub fn parse_map(text: &str) -> Result<Value, LoadError> {
     check_size(text.len())?;
     let text = text.trim_start_matches('\u{feff}');
     let is_json = text.trim_start().starts_with(['{', '[']);
-    let map = if is_json {
-        parse_json(text)?
-    } else {
-        parse_yaml(text)?
-    };
+    let map = if is_json { parse_json(text)? } else { parse_yaml(text)? };
     match map {
         Value::Object(_) => Ok(map),
         Value::Null => Err(LoadError("expected a URL map, found nothing".into())),
         Value::Array(_) => Err(LoadError("expected one URL map, found a list".into())),
-        _ => Err(LoadError(
-            "expected a URL map in JSON or YAML, found a single value".into(),
-        )),
+        _ => Err(LoadError("expected a URL map in JSON or YAML, found a single value".into())),
     }
 }
 
@@ -61,36 +55,23 @@ fn read_text(path: &Path) -> Result<String, LoadError> {
     check_size(bytes.len())?;
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
-        let line = text
-            .lines()
-            .take_while(|line| !line.contains('\u{fffd}'))
-            .count()
-            + 1;
-        return Err(LoadError(format!(
-            "line {line} is not valid {}",
-            encoding.name()
-        )));
+        let line = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() + 1;
+        return Err(LoadError(format!("line {line} is not valid {}", encoding.name())));
     }
     Ok(text.into_owned())
 }
 
 fn check_size(bytes: usize) -> Result<(), LoadError> {
     if bytes > MAX_MAP_BYTES {
-        return Err(LoadError(format!(
-            "the map is larger than {} MiB",
-            MAX_MAP_BYTES >> 20
-        )));
+        return Err(LoadError(format!("the map is larger than {} MiB", MAX_MAP_BYTES >> 20)));
     }
     Ok(())
 }
 
 fn parse_json(text: &str) -> Result<Value, LoadError> {
-    let map =
-        serde_json::from_str(text).map_err(|error| LoadError(format!("invalid JSON: {error}")))?;
+    let map = serde_json::from_str(text).map_err(|error| LoadError(format!("invalid JSON: {error}")))?;
     if depth(&map) > MAX_MAP_DEPTH {
-        return Err(LoadError(format!(
-            "the map is nested more than {MAX_MAP_DEPTH} levels deep"
-        )));
+        return Err(LoadError(format!("the map is nested more than {MAX_MAP_DEPTH} levels deep")));
     }
     Ok(map)
 }

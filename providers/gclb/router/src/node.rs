@@ -19,21 +19,11 @@ pub(crate) struct Node<'m, 'p> {
 
 impl<'m> Node<'m, '_> {
     pub fn root(value: &'m Value) -> Self {
-        Self {
-            value,
-            parent: None,
-            key: "",
-            index: None,
-        }
+        Self { value, parent: None, key: "", index: None }
     }
 
     pub fn get(&self, key: &'static str) -> Node<'m, '_> {
-        Node {
-            value: &self.value[key],
-            parent: Some(self),
-            key,
-            index: None,
-        }
+        Node { value: &self.value[key], parent: Some(self), key, index: None }
     }
 
     pub fn items(&self, key: &'static str) -> impl ExactSizeIterator<Item = Node<'m, '_>> {
@@ -70,16 +60,13 @@ impl<'m> Node<'m, '_> {
 
     /// The API writes 64-bit integers as strings and reads any integer in both forms.
     pub fn integer(&self) -> Option<i64> {
-        self.value
-            .as_i64()
-            .or_else(|| self.value.as_str()?.parse().ok())
+        self.value.as_i64().or_else(|| self.value.as_str()?.parse().ok())
     }
 
     /// Which of some mutually exclusive fields is in force. An empty one counts only if no other is set.
     pub fn choice(&self, keys: &[&'static str]) -> Option<&'static str> {
         let set = keys.iter().find(|key| self.get(key).is_set());
-        set.or_else(|| keys.iter().find(|key| self.get(key).exists()))
-            .copied()
+        set.or_else(|| keys.iter().find(|key| self.get(key).exists())).copied()
     }
 
     pub fn field(&self) -> String {
@@ -100,12 +87,7 @@ impl<'m> Node<'m, '_> {
             Value::Bool(_) | Value::Number(_) => self.value.to_string(),
             _ => String::new(),
         };
-        Problem {
-            field: self.field(),
-            value,
-            message: message.into(),
-            certain: true,
-        }
+        Problem { field: self.field(), value, message: message.into(), certain: true }
     }
 
     /// A problem that the API may not see as one.

@@ -22,10 +22,7 @@ struct Compiled {
 
 impl<'m> Pattern<'m> {
     pub fn new(source: &'m str) -> Self {
-        Self {
-            source,
-            compiled: OnceLock::new(),
-        }
+        Self { source, compiled: OnceLock::new() }
     }
 
     pub fn is_supported(&self) -> bool {
@@ -73,20 +70,14 @@ fn substitute(substitution: &str, groups: &Captures) -> String {
     let mut rest = substitution;
     while let Some((before, escape)) = rest.split_once('\\') {
         output.push_str(before);
-        let named = escape
-            .strip_prefix("g<")
-            .and_then(|tail| tail.split_once('>'));
-        let numbered = escape
-            .starts_with(|c: char| c.is_ascii_digit())
-            .then(|| escape.split_at(1));
+        let named = escape.strip_prefix("g<").and_then(|tail| tail.split_once('>'));
+        let numbered = escape.starts_with(|c: char| c.is_ascii_digit()).then(|| escape.split_at(1));
         let Some((name, after)) = named.or(numbered) else {
             output.push('\\');
             rest = escape.strip_prefix('\\').unwrap_or(escape);
             continue;
         };
-        let group = name
-            .parse()
-            .map_or_else(|_| groups.name(name), |number| groups.get(number));
+        let group = name.parse().map_or_else(|_| groups.name(name), |number| groups.get(number));
         output.push_str(group.map_or("", |group| group.as_str()));
         rest = after;
     }

@@ -77,20 +77,12 @@ impl Reference {
             ["regions", region, collection, name] => (Some(region), collection, name),
             _ => return Err(BAD_FORM),
         };
-        let collection = [
-            Collection::BackendServices,
-            Collection::BackendBuckets,
-            Collection::UrlMaps,
-        ]
-        .into_iter()
-        .find(|known| known.as_str() == collection)
-        .ok_or(ReferenceError(
-            "the collection must be backendServices, backendBuckets or urlMaps",
-        ))?;
+        let collection = [Collection::BackendServices, Collection::BackendBuckets, Collection::UrlMaps]
+            .into_iter()
+            .find(|known| known.as_str() == collection)
+            .ok_or(ReferenceError("the collection must be backendServices, backendBuckets or urlMaps"))?;
         if !project.is_none_or(is_project) {
-            return Err(ReferenceError(
-                "the project is not a valid project id or number",
-            ));
+            return Err(ReferenceError("the project is not a valid project id or number"));
         }
         if !region.is_none_or(is_name) {
             return Err(ReferenceError("the region is not a valid region name"));
@@ -143,9 +135,7 @@ impl Reference {
 
     /// The full link as the API returns it; `None` if the project is unknown.
     pub fn self_link(&self) -> Option<String> {
-        self.project
-            .is_some()
-            .then(|| format!("https://www.googleapis.com/compute/v1/{self}"))
+        self.project.is_some().then(|| format!("https://www.googleapis.com/compute/v1/{self}"))
     }
 }
 
@@ -177,15 +167,11 @@ pub(crate) fn is_name(text: &str) -> bool {
     text.len() <= 63
         && text.starts_with(|first: char| first.is_ascii_lowercase())
         && !text.ends_with('-')
-        && text
-            .bytes()
-            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
 }
 
 /// Older projects carry a domain: `example.com:shop`.
 fn is_project(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && text
-            .bytes()
-            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.' | b':'))
+        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.' | b':'))
 }

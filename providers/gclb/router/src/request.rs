@@ -30,11 +30,7 @@ impl std::error::Error for RequestError {}
 impl Request {
     /// An `http` request without headers.
     pub fn new(host: impl Into<String>, path: impl Into<String>) -> Self {
-        Self {
-            host: host.into(),
-            path: path.into(),
-            ..Self::default()
-        }
+        Self { host: host.into(), path: path.into(), ..Self::default() }
     }
 
     /// Adds a header.
@@ -48,9 +44,7 @@ impl Request {
     /// since that spelling is what rules match.
     pub fn from_url(url: &str) -> Result<Self, RequestError> {
         if url.contains(|c: char| c.is_whitespace() || c.is_control()) {
-            return Err(RequestError(
-                "a URL cannot hold spaces or control characters; percent-encode them",
-            ));
+            return Err(RequestError("a URL cannot hold spaces or control characters; percent-encode them"));
         }
         let (scheme, rest) = url
             .split_once("://")
@@ -63,9 +57,7 @@ impl Request {
         let (host, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
         let (name, port) = split_port(host);
         if name.is_empty() {
-            return Err(RequestError(
-                "the URL has no host; write it like http://example.com/path",
-            ));
+            return Err(RequestError("the URL has no host; write it like http://example.com/path"));
         }
         if host.contains('@') {
             return Err(RequestError("the URL cannot hold a user name"));
@@ -74,10 +66,7 @@ impl Request {
             return Err(RequestError("the port must be a number up to 65535"));
         }
         let slash = if path.starts_with('/') { "" } else { "/" };
-        Ok(Self {
-            https,
-            ..Self::new(host, format!("{slash}{path}"))
-        })
+        Ok(Self { https, ..Self::new(host, format!("{slash}{path}")) })
     }
 
     /// Splits `Name: value`. The name may be a pseudo-header, as in `:method: POST`.
@@ -98,10 +87,7 @@ impl Request {
 
     /// The path and the query, without the fragment.
     pub(crate) fn path_and_query(&self) -> (&str, Option<&str>) {
-        let target = self
-            .path
-            .split_once('#')
-            .map_or(&*self.path, |(before, _)| before);
+        let target = self.path.split_once('#').map_or(&*self.path, |(before, _)| before);
         let (path, query) = match target.split_once('?') {
             Some((path, query)) => (path, Some(query)),
             None => (target, None),

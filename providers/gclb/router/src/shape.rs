@@ -10,31 +10,15 @@ pub(crate) struct TargetFields {
     pub redirect: &'static str,
 }
 
-pub(crate) const DEFAULT_TARGET: TargetFields = TargetFields {
-    service: "defaultService",
-    action: "defaultRouteAction",
-    redirect: "defaultUrlRedirect",
-};
-pub(crate) const RULE_TARGET: TargetFields = TargetFields {
-    service: "service",
-    action: "routeAction",
-    redirect: "urlRedirect",
-};
+pub(crate) const DEFAULT_TARGET: TargetFields =
+    TargetFields { service: "defaultService", action: "defaultRouteAction", redirect: "defaultUrlRedirect" };
+pub(crate) const RULE_TARGET: TargetFields =
+    TargetFields { service: "service", action: "routeAction", redirect: "urlRedirect" };
 
-pub(crate) const PATH_CONDITIONS: &[&str] = &[
-    "prefixMatch",
-    "fullPathMatch",
-    "regexMatch",
-    "pathTemplateMatch",
-];
-pub(crate) const HEADER_CONDITIONS: &[&str] = &[
-    "exactMatch",
-    "prefixMatch",
-    "suffixMatch",
-    "regexMatch",
-    "rangeMatch",
-    "presentMatch",
-];
+pub(crate) const PATH_CONDITIONS: &[&str] =
+    &["prefixMatch", "fullPathMatch", "regexMatch", "pathTemplateMatch"];
+pub(crate) const HEADER_CONDITIONS: &[&str] =
+    &["exactMatch", "prefixMatch", "suffixMatch", "regexMatch", "rangeMatch", "presentMatch"];
 pub(crate) const QUERY_CONDITIONS: &[&str] = &["exactMatch", "regexMatch", "presentMatch"];
 
 enum Shape {
@@ -51,10 +35,7 @@ const MAP: Shape = Object(&[
     ("defaultService", Text),
     ("defaultRouteAction", ACTION),
     ("defaultUrlRedirect", REDIRECT),
-    (
-        "hostRules",
-        List(&Object(&[("hosts", List(&Text)), ("pathMatcher", Text)])),
-    ),
+    ("hostRules", List(&Object(&[("hosts", List(&Text)), ("pathMatcher", Text)]))),
     ("pathMatchers", List(&MATCHER)),
     ("tests", List(&TEST)),
 ]);
@@ -90,28 +71,19 @@ const VALUE_MATCH: Shape = Object(&[
     ("prefixMatch", Text),
     ("suffixMatch", Text),
     ("regexMatch", Text),
-    (
-        "rangeMatch",
-        Object(&[("rangeStart", Integer), ("rangeEnd", Integer)]),
-    ),
+    ("rangeMatch", Object(&[("rangeStart", Integer), ("rangeEnd", Integer)])),
     ("presentMatch", Flag),
     ("invertMatch", Flag),
 ]);
 const ACTION: Shape = Object(&[
-    (
-        "weightedBackendServices",
-        List(&Object(&[("backendService", Text), ("weight", Integer)])),
-    ),
+    ("weightedBackendServices", List(&Object(&[("backendService", Text), ("weight", Integer)]))),
     ("urlRewrite", REWRITE),
 ]);
 const REWRITE: Shape = Object(&[
     ("hostRewrite", Text),
     ("pathPrefixRewrite", Text),
     ("pathTemplateRewrite", Text),
-    (
-        "regexRewrite",
-        Object(&[("pathPattern", Text), ("pathSubstitution", Text)]),
-    ),
+    ("regexRewrite", Object(&[("pathPattern", Text), ("pathSubstitution", Text)])),
 ]);
 const REDIRECT: Shape = Object(&[
     ("hostRedirect", Text),

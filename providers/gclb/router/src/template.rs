@@ -50,14 +50,10 @@ impl<'m> Template<'m> {
                 }
             }
             if operators > MAX_OPERATORS {
-                return Err(format!(
-                    "a template has at most {MAX_OPERATORS} variables and wildcards"
-                ));
+                return Err(format!("a template has at most {MAX_OPERATORS} variables and wildcards"));
             }
         }
-        let last = tokens
-            .iter()
-            .rposition(|token| matches!(token, Token::Segment | Token::Rest));
+        let last = tokens.iter().rposition(|token| matches!(token, Token::Segment | Token::Rest));
         if tokens[..last.unwrap_or(0)].contains(&Token::Rest) {
             return Err("** must be the last operator".into());
         }
@@ -66,16 +62,22 @@ impl<'m> Template<'m> {
             _ => 0,
         };
         let last_wildcard = last.map(|at| (at, tokens[at..].iter().map(literal_length).sum()));
-        Ok(Self {
-            source,
-            tokens,
-            last_wildcard,
-        })
+        Ok(Self { source, tokens, last_wildcard })
     }
 
     /// The text before the first operator, which every matching path starts with.
     pub fn head(&self) -> &'m str {
         self.source.split(['*', '{']).next().unwrap_or_default()
+    }
+
+    /// A matching path, with `filler` for each wildcard.
+    pub fn example(&self, filler: &str) -> String {
+        let text = |token: &Token<'m>| match *token {
+            Token::Literal(text) => text,
+            Token::Segment | Token::Rest => filler,
+            Token::Open(_) | Token::Close => "",
+        };
+        self.tokens.iter().map(text).collect()
     }
 
     pub fn has_variable(&self, name: &str) -> bool {
@@ -110,8 +112,7 @@ impl<'m> Template<'m> {
 
     /// Whether this is like `/a/**` and `path` like `/a`.
     pub fn misses_only_by_slash(&self, path: &str) -> bool {
-        self.last_wildcard
-            .is_some_and(|(at, tail)| tail == 0 && self.tokens[at] == Token::Rest)
+        self.last_wildcard.is_some_and(|(at, tail)| tail == 0 && self.tokens[at] == Token::Rest)
             && self.capture(&format!("{path}/")).is_some()
     }
 }
@@ -195,13 +196,9 @@ fn push_wildcards<'m>(text: &'m str, tokens: &mut Vec<Token<'m>>) -> Result<usiz
 
 fn check_variable_name(name: &str) -> Result<(), String> {
     let is_valid = name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if is_valid {
         return Ok(());
     }
-    Err(format!(
-        "{name:?} is no variable name: use a letter, then letters, digits and _"
-    ))
+    Err(format!("{name:?} is no variable name: use a letter, then letters, digits and _"))
 }

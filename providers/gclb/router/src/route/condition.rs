@@ -23,23 +23,12 @@ impl<'r> Probe<'r> {
     pub fn new(request: &'r Request) -> Self {
         let (path, query) = request.path_and_query();
         let pairs = query.into_iter().flat_map(|query| query.split('&'));
-        let parameters = pairs
-            .map(|pair| pair.split_once('=').unwrap_or((pair, "")))
-            .collect();
-        Self {
-            request,
-            path,
-            query,
-            parameters,
-        }
+        let parameters = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, ""))).collect();
+        Self { request, path, query, parameters }
     }
 
     fn header(&self, name: &str) -> Option<(Cow<'r, str>, Option<Guess>)> {
-        let mut found = self
-            .request
-            .headers
-            .iter()
-            .filter(|(other, _)| other.eq_ignore_ascii_case(name));
+        let mut found = self.request.headers.iter().filter(|(other, _)| other.eq_ignore_ascii_case(name));
         let Some((spelling, first)) = found.next() else {
             return Some((self.implied_header(name)?.into(), None));
         };
@@ -59,9 +48,7 @@ impl<'r> Probe<'r> {
             ":path" => self.request.path.split('#').next(),
             ":authority" => Some(&self.request.host),
             "PORT" => split_port(&self.request.host).1,
-            _ => name
-                .eq_ignore_ascii_case("host")
-                .then_some(&self.request.host),
+            _ => name.eq_ignore_ascii_case("host").then_some(&self.request.host),
         }
     }
 }
@@ -106,25 +93,19 @@ impl<'m> MatchRule<'m> {
         let path = match key {
             "fullPathMatch" => PathCondition::Full(field.text()),
             "regexMatch" => PathCondition::Regex(Box::new(Pattern::new(field.text()))),
-            "pathTemplateMatch" => PathCondition::Template(
-                Template::parse(field.text()).map_err(|cause| field.problem(cause))?,
-            ),
+            "pathTemplateMatch" => {
+                PathCondition::Template(Template::parse(field.text()).map_err(|cause| field.problem(cause))?)
+            }
             _ => PathCondition::Prefix(field.text()),
         };
-        let conditions = |list, name, keys| {
-            node.items(list)
-                .map(|item| ValueCondition::new(&item, name, keys))
-                .collect()
-        };
+        let conditions =
+            |list, name, keys| node.items(list).map(|item| ValueCondition::new(&item, name, keys)).collect();
         Ok(Self {
             path,
             ignore_case: node.get("ignoreCase").is_set(),
             headers: conditions("headerMatches", "headerName", HEADER_CONDITIONS),
             parameters: conditions("queryParameterMatches", "name", QUERY_CONDITIONS),
-            assumption: node
-                .get("metadataFilters")
-                .is_set()
-                .then_some(Guess::MetadataFilters),
+            assumption: node.get("metadataFilters").is_set().then_some(Guess::MetadataFilters),
         })
     }
 
@@ -157,14 +138,8 @@ impl<'m> MatchRule<'m> {
             guesses.extend(verdict.guess);
             verdict != Verdict::sure(false)
         };
-        if self
-            .headers
-            .iter()
-            .all(|header| may_hold(header.test_header(probe)))
-            && self
-                .parameters
-                .iter()
-                .all(|parameter| may_hold(parameter.test_parameter(probe)))
+        if self.headers.iter().all(|header| may_hold(header.test_header(probe)))
+            && self.parameters.iter().all(|parameter| may_hold(parameter.test_parameter(probe)))
             && may_hold(self.test_path(probe.path))
         {
             guesses.extend(self.assumption);
@@ -176,22 +151,15 @@ impl<'m> MatchRule<'m> {
 
     pub fn test_path(&self, path: &str) -> Verdict {
         let equal = |left: &str, right: &str| {
-            if self.ignore_case {
-                left.eq_ignore_ascii_case(right)
-            } else {
-                left == right
-            }
+            if self.ignore_case { left.eq_ignore_ascii_case(right) } else { left == right }
         };
         match &self.path {
-            PathCondition::Prefix(prefix) => Verdict::sure(
-                path.get(..prefix.len())
-                    .is_some_and(|head| equal(head, prefix)),
-            ),
+            PathCondition::Prefix(prefix) => {
+                Verdict::sure(path.get(..prefix.len()).is_some_and(|head| equal(head, prefix)))
+            }
             PathCondition::Full(full) => Verdict::sure(equal(path, full)),
             PathCondition::Regex(pattern) => pattern.test(path),
-            PathCondition::Template(template) if template.capture(path).is_some() => {
-                Verdict::sure(true)
-            }
+            PathCondition::Template(template) if template.capture(path).is_some() => Verdict::sure(true),
             PathCondition::Template(template) if template.misses_only_by_slash(path) => {
                 Verdict::guessed(false, Guess::BareDirectory)
             }
@@ -213,11 +181,7 @@ impl<'m> ValueCondition<'m> {
             "presentMatch" => ValueTest::Present(field.is_set()),
             _ => ValueTest::Exact(field.text()),
         };
-        Self {
-            name: node.get(name).text(),
-            test,
-            invert: node.get("invertMatch").is_set(),
-        }
+        Self { name: node.get(name).text(), test, invert: node.get("invertMatch").is_set() }
     }
 
     pub fn test_header(&self, probe: &Probe) -> Verdict {
@@ -233,17 +197,11 @@ impl<'m> ValueCondition<'m> {
         let holds = verdict.holds != self.invert;
         // Were case to matter, the header would be absent, and a plain test would fail as well.
         let guess = guess.filter(|guess| *guess != Guess::NameCase || holds || self.invert);
-        Verdict {
-            holds,
-            guess: verdict.guess.or(guess),
-        }
+        Verdict { holds, guess: verdict.guess.or(guess) }
     }
 
     pub fn test_parameter(&self, probe: &Probe) -> Verdict {
-        let mut values = probe
-            .parameters
-            .iter()
-            .filter(|(name, _)| *name == self.name);
+        let mut values = probe.parameters.iter().filter(|(name, _)| *name == self.name);
         let Some((_, first)) = values.next() else {
             return Verdict::sure(false);
         };
@@ -265,9 +223,7 @@ impl ValueTest<'_> {
             Self::Prefix(text) => Verdict::sure(value.starts_with(text)),
             Self::Suffix(text) => Verdict::sure(value.ends_with(text)),
             Self::Regex(pattern) => pattern.test(value),
-            Self::Range(range) => {
-                Verdict::sure(value.parse().is_ok_and(|number| range.contains(&number)))
-            }
+            Self::Range(range) => Verdict::sure(value.parse().is_ok_and(|number| range.contains(&number))),
             Self::Present(true) => Verdict::sure(true),
             Self::Present(false) => Verdict::guessed(false, Guess::AbsentHeader),
         }

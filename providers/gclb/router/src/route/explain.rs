@@ -12,28 +12,20 @@ impl Outcome<'_> {
     pub fn steps(&self) -> Vec<String> {
         let host = &self.request.host;
         let Some((pattern, matcher)) = self.host.zip(self.matcher) else {
-            return vec![format!(
-                "No host rule matches {host:?}, so the map's default applies."
-            )];
+            return vec![format!("No host rule matches {host:?}, so the map's default applies.")];
         };
         let probe = Probe::new(self.request);
-        let mut steps = vec![format!(
-            "Host {host:?} matches {pattern:?}, which leads to matcher {:?}.",
-            matcher.name
-        )];
+        let mut steps =
+            vec![format!("Host {host:?} matches {pattern:?}, which leads to matcher {:?}.", matcher.name)];
         steps.extend(route_steps(matcher, &probe));
         let path = probe.path;
         match self.rule {
             Rule::Path { path: pattern, .. } if pattern.ends_with('*') => {
-                steps.push(format!(
-                    "The longest prefix that covers {path:?} is {pattern:?}."
-                ));
+                steps.push(format!("The longest prefix that covers {path:?} is {pattern:?}."));
             }
             Rule::Path { .. } => steps.push(format!("A path rule lists {path:?} exactly.")),
             Rule::MatcherDefault { .. } => {
-                steps.push(format!(
-                    "No rule matches {path:?}, so the matcher's default applies."
-                ));
+                steps.push(format!("No rule matches {path:?}, so the matcher's default applies."));
             }
             _ => {}
         }
@@ -52,10 +44,7 @@ fn route_steps(matcher: &Matcher, probe: &Probe) -> Vec<String> {
             found = Some(format!("Route rule {priority} matches: {}.", join(met)));
             break;
         }
-        steps.push(format!(
-            "Route rule {priority} is passed over: it requires that {}.",
-            join(unmet)
-        ));
+        steps.push(format!("Route rule {priority} is passed over: it requires that {}.", join(unmet)));
     }
     if steps.len() > LISTED_MISSES {
         let more = steps.len() - LISTED_MISSES;
@@ -67,11 +56,7 @@ fn route_steps(matcher: &Matcher, probe: &Probe) -> Vec<String> {
 }
 
 fn join(conditions: Vec<(bool, String)>) -> String {
-    conditions
-        .into_iter()
-        .map(|(_, words)| words)
-        .collect::<Vec<_>>()
-        .join(" and ")
+    conditions.into_iter().map(|(_, words)| words).collect::<Vec<_>>().join(" and ")
 }
 
 /// Each condition in words, with whether it holds.
@@ -85,19 +70,13 @@ fn describe(rule: &MatchRule, probe: &Probe) -> impl Iterator<Item = (bool, Stri
             format!("the path fits the template {:?}", template.source)
         }
     };
-    let headers = rule
-        .headers
+    let headers =
+        rule.headers.iter().map(|header| (header.test_header(probe).holds, words("header", header)));
+    let parameters = rule
+        .parameters
         .iter()
-        .map(|header| (header.test_header(probe).holds, words("header", header)));
-    let parameters = rule.parameters.iter().map(|parameter| {
-        (
-            parameter.test_parameter(probe).holds,
-            words("query parameter", parameter),
-        )
-    });
-    std::iter::once((rule.test_path(probe.path).holds, path))
-        .chain(headers)
-        .chain(parameters)
+        .map(|parameter| (parameter.test_parameter(probe).holds, words("query parameter", parameter)));
+    std::iter::once((rule.test_path(probe.path).holds, path)).chain(headers).chain(parameters)
 }
 
 fn words(kind: &str, condition: &ValueCondition) -> String {
@@ -105,16 +84,10 @@ fn words(kind: &str, condition: &ValueCondition) -> String {
         ValueTest::Exact(text) => ("is", "is not", format!("{text:?}")),
         ValueTest::Prefix(text) => ("starts with", "does not start with", format!("{text:?}")),
         ValueTest::Suffix(text) => ("ends with", "does not end with", format!("{text:?}")),
-        ValueTest::Regex(pattern) => (
-            "matches",
-            "does not match",
-            format!("the regex {:?}", pattern.source),
-        ),
-        ValueTest::Range(range) => (
-            "is",
-            "is not",
-            format!("an integer in [{}, {})", range.start, range.end),
-        ),
+        ValueTest::Regex(pattern) => ("matches", "does not match", format!("the regex {:?}", pattern.source)),
+        ValueTest::Range(range) => {
+            ("is", "is not", format!("an integer in [{}, {})", range.start, range.end))
+        }
         ValueTest::Present(true) => ("is", "is not", "present".to_owned()),
         ValueTest::Present(false) => ("is not", "is", "present".to_owned()),
     };

@@ -32,11 +32,7 @@ impl<'m> Hosts<'m> {
                 exact.entry(pattern).or_insert(*entry);
             }
         }
-        Self {
-            entries,
-            exact,
-            wildcards: PrefixIndex::new(wildcards),
-        }
+        Self { entries, exact, wildcards: PrefixIndex::new(wildcards) }
     }
 
     pub fn find(&self, host: &str, guesses: &mut Vec<Guess>) -> Option<HostEntry<'m>> {
@@ -54,8 +50,7 @@ impl<'m> Hosts<'m> {
         let names_port = best.is_some_and(|best| best.pattern.contains(':'));
         if let (name, Some(_)) = split_port(&lowercase)
             && !names_port
-            && self.matches(name).next().map(|entry| entry.matcher)
-                != best.map(|entry| entry.matcher)
+            && self.matches(name).next().map(|entry| entry.matcher) != best.map(|entry| entry.matcher)
         {
             guesses.push(Guess::HostPort);
         }
@@ -66,13 +61,10 @@ impl<'m> Hosts<'m> {
     fn matches(&self, host: &str) -> impl Iterator<Item = HostEntry<'m>> {
         let in_wildcard = |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.');
         let coverable = host.bytes().take_while(in_wildcard).count();
-        let wildcards = self
-            .wildcards
-            .matches(&backwards(host))
-            .filter(move |entry| {
-                let covered = host.len() + 1 - entry.pattern.len();
-                entry.pattern == "*" || covered <= coverable
-            });
+        let wildcards = self.wildcards.matches(&backwards(host)).filter(move |entry| {
+            let covered = host.len() + 1 - entry.pattern.len();
+            entry.pattern == "*" || covered <= coverable
+        });
         self.exact.get(host).into_iter().chain(wildcards).copied()
     }
 }

@@ -40,33 +40,24 @@ impl Router<'_> {
     pub fn run_tests(&self) -> Vec<TestFailure> {
         let root = Node::root(self.map);
         let tests = root.items("tests").enumerate();
-        tests
-            .filter_map(|(index, test)| self.run_test(index, &test))
-            .collect()
+        tests.filter_map(|(index, test)| self.run_test(index, &test)).collect()
     }
 
     fn run_test(&self, index: usize, test: &Node) -> Option<TestFailure> {
-        let mut request = Request::new(
-            test.get("host").text(),
-            test.get("path").nonempty_text().unwrap_or("/"),
-        );
+        let mut request =
+            Request::new(test.get("host").text(), test.get("path").nonempty_text().unwrap_or("/"));
         for header in test.items("headers") {
             request = request.with_header(header.get("name").text(), header.get("value").text());
         }
         let service = test.get("service").nonempty_text();
         let url = test.get("expectedOutputUrl").nonempty_text();
-        let code = test
-            .get("expectedRedirectResponseCode")
-            .integer()
-            .filter(|code| *code != 0);
+        let code = test.get("expectedRedirectResponseCode").integer().filter(|code| *code != 0);
 
         let outcome = self.route(&request);
         let actual_code = outcome.destination.redirect_code().map(i64::from);
-        let wrong_destination = service.is_some_and(|service| {
-            !self
-                .weight(&outcome, service)
-                .is_some_and(|weight| weight > 0)
-        }) || code.is_some_and(|code| actual_code != Some(code));
+        let wrong_destination = service
+            .is_some_and(|service| !self.weight(&outcome, service).is_some_and(|weight| weight > 0))
+            || code.is_some_and(|code| actual_code != Some(code));
         let wrong_url = url.is_some_and(|url| match service {
             Some(_) => without_scheme(url) != without_scheme(&outcome.url),
             None => url != outcome.url,
@@ -81,9 +72,7 @@ impl Router<'_> {
             if service.is_some_and(|service| self.weight(&outcome, service) == Some(0)) {
                 guesses.push(Guess::WeightedBackend);
             }
-        } else if actual_code.is_none()
-            && url.map(without_scheme) == Some(without_scheme(&outcome.url))
-        {
+        } else if actual_code.is_none() && url.map(without_scheme) == Some(without_scheme(&outcome.url)) {
             guesses.push(Guess::TestScheme);
         }
         Some(TestFailure {
@@ -94,9 +83,7 @@ impl Router<'_> {
                 redirect_code: code,
             },
             actual: TestResult {
-                service: actual_code
-                    .is_none()
-                    .then(|| outcome.destination.to_string()),
+                service: actual_code.is_none().then(|| outcome.destination.to_string()),
                 redirect_code: actual_code,
                 output_url: Some(outcome.url),
             },
@@ -122,17 +109,13 @@ impl Router<'_> {
 }
 
 fn without_scheme(url: &str) -> &str {
-    url.strip_prefix("http://")
-        .or_else(|| url.strip_prefix("https://"))
-        .unwrap_or(url)
+    url.strip_prefix("http://").or_else(|| url.strip_prefix("https://")).unwrap_or(url)
 }
 
 impl fmt::Display for TestResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = [
-            self.service
-                .as_ref()
-                .map(|service| format!("service {service}")),
+            self.service.as_ref().map(|service| format!("service {service}")),
             self.redirect_code.map(|code| format!("redirect {code}")),
             self.output_url.as_ref().map(|url| format!("URL {url}")),
         ];
@@ -146,8 +129,6 @@ impl fmt::Display for TestFailure {
         writeln!(f, "  expected: {}", self.expected)?;
         writeln!(f, "  actual:   {}", self.actual)?;
         write!(f, "  matched:  {}", self.rule)?;
-        self.guesses
-            .iter()
-            .try_for_each(|guess| write!(f, "\n  assuming: {guess}"))
+        self.guesses.iter().try_for_each(|guess| write!(f, "\n  assuming: {guess}"))
     }
 }

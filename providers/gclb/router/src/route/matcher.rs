@@ -45,11 +45,7 @@ pub(crate) struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     pub fn default_of(rule: Rule<'a>, target: &'a Target<'a>) -> Self {
-        Self {
-            rule,
-            target,
-            matched: Matched::Nothing,
-        }
+        Self { rule, target, matched: Matched::Nothing }
     }
 }
 
@@ -67,12 +63,7 @@ impl<'m> Matcher<'m> {
         let mut routes = Vec::new();
         for rule in node.items("routeRules") {
             let priority = rule.get("priority").integer().unwrap_or(0);
-            let route = |conditions, source| Route {
-                priority,
-                conditions,
-                source,
-                target: targets.len(),
-            };
+            let route = |conditions, source| Route { priority, conditions, source, target: targets.len() };
             for item in rule.items("matchRules") {
                 routes.push(route(MatchRule::new(&item)?, item.value));
             }
@@ -92,9 +83,7 @@ impl<'m> Matcher<'m> {
                 exact_paths.entry(path).or_insert(target);
             }
         }
-        let heads = routes
-            .iter()
-            .map(|route| route.conditions.head().as_bytes().to_ascii_lowercase());
+        let heads = routes.iter().map(|route| route.conditions.head().as_bytes().to_ascii_lowercase());
         Ok(Self {
             name: node.get("name").text(),
             default: Target::new(node, &DEFAULT_TARGET)?,
@@ -107,16 +96,14 @@ impl<'m> Matcher<'m> {
         })
     }
 
+    pub fn route_rule(&self, route: &Route) -> Rule<'m> {
+        Rule::Route { matcher: self.name, priority: route.priority }
+    }
+
     pub fn choose(&self, probe: &Probe, guesses: &mut Vec<Guess>) -> Choice<'_> {
-        let choice = if self.routes.is_empty() {
-            self.by_path(probe.path)
-        } else {
-            self.by_route(probe, guesses)
-        };
-        choice.unwrap_or(Choice::default_of(
-            Rule::MatcherDefault { matcher: self.name },
-            &self.default,
-        ))
+        let choice =
+            if self.routes.is_empty() { self.by_path(probe.path) } else { self.by_route(probe, guesses) };
+        choice.unwrap_or(Choice::default_of(Rule::MatcherDefault { matcher: self.name }, &self.default))
     }
 
     /// The routes whose path condition may hold for `path`, in the order they are tried.
@@ -135,34 +122,18 @@ impl<'m> Matcher<'m> {
                 (pattern, target, Matched::Directory(pattern.len() - 1))
             }
         };
-        Some(Choice {
-            rule: Rule::Path {
-                matcher: self.name,
-                path,
-            },
-            target: &self.targets[target],
-            matched,
-        })
+        Some(Choice { rule: Rule::Path { matcher: self.name, path }, target: &self.targets[target], matched })
     }
 
     fn by_route(&self, probe: &Probe, guesses: &mut Vec<Guess>) -> Option<Choice<'_>> {
-        let route = self
-            .candidates(probe.path)
-            .find(|route| route.conditions.holds(probe, guesses))?;
+        let route = self.candidates(probe.path).find(|route| route.conditions.holds(probe, guesses))?;
         let matched = match &route.conditions.path {
             PathCondition::Prefix("") => Matched::Nothing,
             PathCondition::Prefix(text) | PathCondition::Full(text) => Matched::Prefix(text.len()),
             PathCondition::Regex(_) => Matched::Regex,
             PathCondition::Template(template) => Matched::Template(template),
         };
-        let rule = Rule::Route {
-            matcher: self.name,
-            priority: route.priority,
-        };
-        Some(Choice {
-            rule,
-            target: &self.targets[route.target],
-            matched,
-        })
+        let rule = self.route_rule(route);
+        Some(Choice { rule, target: &self.targets[route.target], matched })
     }
 }

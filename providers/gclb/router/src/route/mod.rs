@@ -2,7 +2,7 @@
 
 pub(crate) mod condition;
 mod explain;
-mod hosts;
+pub(crate) mod hosts;
 mod map_tests;
 pub(crate) mod matcher;
 mod outcome;
@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::node::Node;
 use crate::shape::{self, DEFAULT_TARGET};
-use crate::{Problem, Reference, Request};
+use crate::{Guess, Problem, Reference, Request};
 use condition::Probe;
 use hosts::{HostEntry, Hosts};
 use matcher::{Choice, Matcher};
@@ -55,33 +55,17 @@ impl<'m> Router<'m> {
         let mut hosts = Vec::new();
         for rule in root.items("hostRules") {
             let name = rule.get("pathMatcher");
-            let matcher = *positions
-                .get(name.text())
-                .ok_or_else(|| name.problem(MISSING_MATCHER))?;
-            hosts.extend(rule.items("hosts").map(|host| HostEntry {
-                pattern: host.text(),
-                matcher,
-            }));
+            let matcher = *positions.get(name.text()).ok_or_else(|| name.problem(MISSING_MATCHER))?;
+            hosts.extend(rule.items("hosts").map(|host| HostEntry { pattern: host.text(), matcher }));
         }
-        Ok(Self {
-            map,
-            project: project_of(&root, project),
-            default,
-            hosts: Hosts::new(hosts),
-            matchers,
-        })
+        Ok(Self { map, project: project_of(&root, project), default, hosts: Hosts::new(hosts), matchers })
     }
 
     /// Finds where a request goes.
     pub fn route<'a>(&'a self, request: &'a Request) -> Outcome<'a> {
         let probe = Probe::new(request);
         let mut guesses = Vec::new();
-        let host = self.hosts.find(&request.host, &mut guesses);
-        let matcher = host.map(|host| &self.matchers[host.matcher]);
-        let choice = match matcher {
-            Some(matcher) => matcher.choose(&probe, &mut guesses),
-            None => Choice::default_of(Rule::MapDefault, &self.default),
-        };
+        let (host, choice) = self.choose(&probe, &mut guesses);
         let url = choice.target.url(&probe, choice.matched, &mut guesses);
         guesses.sort_unstable();
         guesses.dedup();
@@ -92,8 +76,21 @@ impl<'m> Router<'m> {
             rule: choice.rule,
             guesses,
             request,
-            matcher,
+            matcher: host.map(|host| &self.matchers[host.matcher]),
         }
+    }
+
+    pub(crate) fn choose(
+        &self,
+        probe: &Probe,
+        guesses: &mut Vec<Guess>,
+    ) -> (Option<HostEntry<'m>>, Choice<'_>) {
+        let host = self.hosts.find(&probe.request.host, guesses);
+        let choice = match host {
+            Some(host) => self.matchers[host.matcher].choose(probe, guesses),
+            None => Choice::default_of(Rule::MapDefault, &self.default),
+        };
+        (host, choice)
     }
 }
 

@@ -78,14 +78,9 @@ impl<'m> Destination<'m> {
         match self {
             Self::Service(service) => vec![(service, 1.0)],
             Self::Weighted(backends) => {
-                let total: f64 = backends
-                    .iter()
-                    .map(|backend| f64::from(backend.weight))
-                    .sum();
+                let total: f64 = backends.iter().map(|backend| f64::from(backend.weight)).sum();
                 let serving = backends.iter().filter(|backend| backend.weight > 0);
-                serving
-                    .map(|backend| (backend.service, f64::from(backend.weight) / total))
-                    .collect()
+                serving.map(|backend| (backend.service, f64::from(backend.weight) / total)).collect()
             }
             Self::Redirect { .. } => Vec::new(),
         }
@@ -117,8 +112,7 @@ impl fmt::Display for Destination<'_> {
             [] => f.write_str("no backend, as every weight is 0"),
             [(service, _)] => f.write_str(service),
             shares => {
-                let percent =
-                    |(service, share): &(&str, f64)| format!("{service} ({:.1}%)", share * 100.0);
+                let percent = |(service, share): &(&str, f64)| format!("{service} ({:.1}%)", share * 100.0);
                 f.write_str(&shares.iter().map(percent).collect::<Vec<_>>().join(", "))
             }
         }
@@ -160,11 +154,7 @@ impl Outcome<'_> {
 
 impl fmt::Display for Outcome<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let link = if self.destination.redirect_code().is_some() {
-            "to"
-        } else {
-            "as"
-        };
+        let link = if self.destination.redirect_code().is_some() { "to" } else { "as" };
         write!(f, "{} {link} {}", self.destination, self.url)
     }
 }

@@ -45,26 +45,14 @@ impl<'m> Target<'m> {
         let action = owner.get(fields.action);
         let backend = |node: Node<'m, '_>| Backend {
             service: node.get("backendService").text(),
-            weight: node
-                .get("weight")
-                .integer()
-                .and_then(|weight| weight.try_into().ok())
-                .unwrap_or(0),
+            weight: node.get("weight").integer().and_then(|weight| weight.try_into().ok()).unwrap_or(0),
         };
         let destination = match owner.get(fields.service).nonempty_text() {
             Some(service) => Destination::Service(service),
-            None => Destination::Weighted(
-                action
-                    .items("weightedBackendServices")
-                    .map(backend)
-                    .collect(),
-            ),
+            None => Destination::Weighted(action.items("weightedBackendServices").map(backend).collect()),
         };
         let rewrite = action.get("urlRewrite");
-        let (template, regex) = (
-            rewrite.get("pathTemplateRewrite"),
-            rewrite.get("regexRewrite"),
-        );
+        let (template, regex) = (rewrite.get("pathTemplateRewrite"), rewrite.get("regexRewrite"));
         let path = if let Some(prefix) = rewrite.get("pathPrefixRewrite").nonempty_text() {
             PathChange::Prefix(prefix)
         } else if template.is_set() {
@@ -72,36 +60,19 @@ impl<'m> Target<'m> {
                 RewriteTemplate::parse(template.text()).map_err(|cause| template.problem(cause))?,
             )
         } else if let Some(pattern) = regex.get("pathPattern").nonempty_text() {
-            PathChange::Regex(
-                Box::new(Pattern::new(pattern)),
-                regex.get("pathSubstitution").text(),
-            )
+            PathChange::Regex(Box::new(Pattern::new(pattern)), regex.get("pathSubstitution").text())
         } else {
             PathChange::Keep
         };
         let host = rewrite.get("hostRewrite").nonempty_text();
-        Ok(Self {
-            destination,
-            https: false,
-            host,
-            path,
-            strip_query: false,
-        })
+        Ok(Self { destination, https: false, host, path, strip_query: false })
     }
 
     fn redirect(node: &Node<'m, '_>) -> Result<Self, Problem> {
-        let whole = node
-            .get("pathRedirect")
-            .nonempty_text()
-            .map(PathChange::Whole);
-        let prefix = node
-            .get("prefixRedirect")
-            .nonempty_text()
-            .map(PathChange::Prefix);
+        let whole = node.get("pathRedirect").nonempty_text().map(PathChange::Whole);
+        let prefix = node.get("prefixRedirect").nonempty_text().map(PathChange::Prefix);
         Ok(Self {
-            destination: Destination::Redirect {
-                code: redirect_code(node)?,
-            },
+            destination: Destination::Redirect { code: redirect_code(node)? },
             https: node.get("httpsRedirect").is_set(),
             host: node.get("hostRedirect").nonempty_text(),
             path: whole.or(prefix).unwrap_or(PathChange::Keep),
@@ -111,11 +82,7 @@ impl<'m> Target<'m> {
 
     /// The URL that is forwarded, or redirected to.
     pub fn url(&self, probe: &Probe, matched: Matched, guesses: &mut Vec<Guess>) -> String {
-        let scheme = if self.https {
-            "https"
-        } else {
-            probe.request.scheme()
-        };
+        let scheme = if self.https { "https" } else { probe.request.scheme() };
         let mut url = [scheme, "://", self.host.unwrap_or(&probe.request.host)].concat();
         let path_start = url.len();
         match &self.path {
@@ -177,28 +144,16 @@ impl<'m> Target<'m> {
 }
 
 pub(crate) fn check_one_destination(owner: &Node, fields: &TargetFields) -> Result<(), Problem> {
-    let TargetFields {
-        service,
-        action,
-        redirect,
-    } = fields;
+    let TargetFields { service, action, redirect } = fields;
     let weighted = owner.get(action).get("weightedBackendServices").is_set();
     let choices = || format!("{service}, {action}.weightedBackendServices and {redirect}");
-    match (
-        owner.get(service).is_set(),
-        weighted,
-        owner.get(redirect).is_set(),
-    ) {
+    match (owner.get(service).is_set(), weighted, owner.get(redirect).is_set()) {
         (true, false, false) | (false, true, false) | (false, false, true) => Ok(()),
-        (false, false, false) => Err(owner
-            .get(service)
-            .problem(format!("one of {} must be set", choices()))),
-        (_, _, true) => Err(owner
-            .get(redirect)
-            .problem(format!("only one of {} can be set", choices()))),
-        (true, true, false) => Err(owner
-            .get(service)
-            .problem(format!("only one of {} can be set", choices()))),
+        (false, false, false) => Err(owner.get(service).problem(format!("one of {} must be set", choices()))),
+        (_, _, true) => Err(owner.get(redirect).problem(format!("only one of {} can be set", choices()))),
+        (true, true, false) => {
+            Err(owner.get(service).problem(format!("only one of {} can be set", choices())))
+        }
     }
 }
 

@@ -19,17 +19,11 @@ pub fn validate_classic(map: &Value) -> Vec<Problem> {
     target(&map, &DEFAULT_TARGET, &mut problems);
     for matcher in map.items("pathMatchers") {
         target(&matcher, &DEFAULT_TARGET, &mut problems);
-        for rule in matcher
-            .items("pathRules")
-            .chain(matcher.items("routeRules"))
-        {
+        for rule in matcher.items("pathRules").chain(matcher.items("routeRules")) {
             target(&rule, &RULE_TARGET, &mut problems);
             for item in rule.items("matchRules") {
                 refuse(&item, &["regexMatch", "pathTemplateMatch"], &mut problems);
-                for condition in item
-                    .items("headerMatches")
-                    .chain(item.items("queryParameterMatches"))
-                {
+                for condition in item.items("headerMatches").chain(item.items("queryParameterMatches")) {
                     refuse(&condition, &["regexMatch", "rangeMatch"], &mut problems);
                 }
             }
@@ -48,16 +42,12 @@ fn target(owner: &Node, fields: &TargetFields, problems: &mut Vec<Problem>) {
     let action = owner.get(fields.action);
     refuse(owner, &["headerAction"], problems);
     refuse(&action, &["weightedBackendServices"], problems);
-    refuse(
-        &action.get("urlRewrite"),
-        &["pathTemplateRewrite", "regexRewrite"],
-        problems,
-    );
+    refuse(&action.get("urlRewrite"), &["pathTemplateRewrite", "regexRewrite"], problems);
 }
 
 fn refuse(owner: &Node, keys: &[&'static str], problems: &mut Vec<Problem>) {
     let used = keys.iter().map(|key| owner.get(key)).filter(Node::is_set);
-    problems.extend(used.map(|field| {
-        field.problem("Advanced routing rules are not supported for scheme EXTERNAL")
-    }));
+    problems.extend(
+        used.map(|field| field.problem("Advanced routing rules are not supported for scheme EXTERNAL")),
+    );
 }

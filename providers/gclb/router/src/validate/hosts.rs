@@ -33,18 +33,11 @@ impl Checker {
             if !hosts.is_set() {
                 self.report(hosts.doubt("a host rule needs a host"));
             }
-            self.limit(
-                &hosts,
-                "hosts",
-                rule.items("hosts").len(),
-                MAX_HOSTS_PER_RULE,
-            );
+            self.limit(&hosts, "hosts", rule.items("hosts").len(), MAX_HOSTS_PER_RULE);
             for host in rule.items("hosts") {
                 self.host(&host);
                 let (text, second) = (host.text(), matcher.text());
-                if let Some((spelling, first)) =
-                    seen.insert(text.to_ascii_lowercase(), (text, second))
-                {
+                if let Some((spelling, first)) = seen.insert(text.to_ascii_lowercase(), (text, second)) {
                     let message = format!(
                         "the host {text} is listed twice: for matcher {first:?} and for matcher {second:?}"
                     );
@@ -71,10 +64,8 @@ impl Checker {
             self.report(host.problem("* must come first in a host, followed by ., - or nothing"));
         } else if name.is_empty() || !port.is_none_or(is_port) || !literal.chars().all(is_usual) {
             // Names with an underscore exist, though they are not valid host names.
-            let is_borderline =
-                literal.contains('_') && literal.chars().all(|c| is_usual(c) || c == '_');
-            let message =
-                "a host is a name of letters, digits, dots and hyphens, with an optional :port";
+            let is_borderline = literal.contains('_') && literal.chars().all(|c| is_usual(c) || c == '_');
+            let message = "a host is a name of letters, digits, dots and hyphens, with an optional :port";
             self.report(host.problem(message).certain_if(!is_borderline));
         }
     }

@@ -31,11 +31,7 @@ pub fn validate(map: &Value, project: Option<&str>) -> Vec<Problem> {
     if !problems.is_empty() {
         return problems;
     }
-    let mut checker = Checker {
-        problems,
-        project: project_of(&map, project),
-        ..Checker::default()
-    };
+    let mut checker = Checker { problems, project: project_of(&map, project), ..Checker::default() };
     let name = map.get("name");
     if name.exists() && !is_name(name.text()) {
         checker.report(name.problem(NAME_RULE));
@@ -72,19 +68,12 @@ impl Checker {
     }
 
     /// A limit that is lower on some kinds of load balancer, which the map does not name.
-    fn scheme_limit(
-        &mut self,
-        node: &Node,
-        what: &str,
-        count: usize,
-        lower: (usize, &str),
-        highest: usize,
-    ) {
+    fn scheme_limit(&mut self, node: &Node, what: &str, count: usize, lower: (usize, &str), highest: usize) {
         let (limit, kinds) = lower;
         if count > limit && count <= highest {
-            self.report(node.doubt(format!(
-                "{count} {what} exceed the limit of {limit} on {kinds} load balancers"
-            )));
+            self.report(
+                node.doubt(format!("{count} {what} exceed the limit of {limit} on {kinds} load balancers")),
+            );
         }
         self.limit(node, what, count, highest);
     }
@@ -94,11 +83,7 @@ impl Checker {
     }
 
     fn at_most_one(&mut self, node: &Node, keys: &[&'static str]) {
-        let set: Vec<&str> = keys
-            .iter()
-            .copied()
-            .filter(|key| node.get(key).is_set())
-            .collect();
+        let set: Vec<&str> = keys.iter().copied().filter(|key| node.get(key).is_set()).collect();
         if set.len() > 1 {
             self.report(node.problem(format!("only one of {} can be set", set.join(" and "))));
         }
@@ -123,26 +108,16 @@ impl Checker {
             if header.get("name").text().eq_ignore_ascii_case("host")
                 && !value.text().eq_ignore_ascii_case(host.text())
             {
-                self.report(value.problem(format!(
-                    "the host header must equal the test's host, {:?}",
-                    host.text()
-                )));
+                self.report(
+                    value.problem(format!("the host header must equal the test's host, {:?}", host.text())),
+                );
             }
         }
     }
 
     fn totals(&mut self, map: &Node) {
-        for (key, what) in [
-            ("hostRules", "host rules"),
-            ("pathMatchers", "path matchers"),
-        ] {
-            self.scheme_limit(
-                &map.get(key),
-                what,
-                map.items(key).len(),
-                (1000, "external"),
-                2000,
-            );
+        for (key, what) in [("hostRules", "host rules"), ("pathMatchers", "path matchers")] {
+            self.scheme_limit(&map.get(key), what, map.items(key).len(), (1000, "external"), 2000);
         }
         self.scheme_limit(
             &map.get("tests"),
@@ -152,36 +127,16 @@ impl Checker {
             10_000,
         );
         let matchers = map.get("pathMatchers");
-        self.scheme_limit(
-            &matchers,
-            "regular expressions",
-            self.regexes,
-            (1, "global external"),
-            usize::MAX,
-        );
-        self.limit(
-            &matchers,
-            "distinct backends",
-            self.backends.len(),
-            MAX_BACKENDS,
-        );
-        self.limit(
-            map,
-            "bytes of configuration",
-            configuration_size(map),
-            MAX_BYTES,
-        );
+        self.scheme_limit(&matchers, "regular expressions", self.regexes, (1, "global external"), usize::MAX);
+        self.limit(&matchers, "distinct backends", self.backends.len(), MAX_BACKENDS);
+        self.limit(map, "bytes of configuration", configuration_size(map), MAX_BYTES);
 
-        let uses = |style| {
-            map.items("pathMatchers")
-                .any(|matcher| matcher.get(style).is_set())
-        };
-        let mixes =
-            |matcher: Node| matcher.get("pathRules").is_set() && matcher.get("routeRules").is_set();
+        let uses = |style| map.items("pathMatchers").any(|matcher| matcher.get(style).is_set());
+        let mixes = |matcher: Node| matcher.get("pathRules").is_set() && matcher.get("routeRules").is_set();
         if uses("pathRules") && uses("routeRules") && !map.items("pathMatchers").any(mixes) {
-            self.report(matchers.doubt(
-                "some load balancers may refuse a map that has both pathRules and routeRules",
-            ));
+            self.report(
+                matchers.doubt("some load balancers may refuse a map that has both pathRules and routeRules"),
+            );
         }
     }
 }

@@ -20,9 +20,8 @@ impl Checker {
                 field.problem(format!("invalid regular expression: {}", error.kind()))
             }
             Ok(ast) if repeats_group(&ast) => field.doubt("a load balancer may refuse a group that repeats"),
-            _ if !Pattern::new(source).is_supported() => {
-                field.doubt("this regular expression is invalid, or uses syntax that cannot be evaluated offline")
-            }
+            _ if !Pattern::new(source).is_supported() => field
+                .doubt("this regular expression is invalid, or uses syntax that cannot be evaluated offline"),
             _ => return,
         };
         self.report(problem);
@@ -42,8 +41,7 @@ fn is_invalid_in_re2(error: &ErrorKind, source: &str) -> bool {
             | ErrorKind::UnsupportedLookAround
             | ErrorKind::UnsupportedBackreference
     );
-    let reads_differently =
-        source.contains(r"\Q") || source.contains(r"\0") || source.starts_with('{');
+    let reads_differently = source.contains(r"\Q") || source.contains(r"\0") || source.starts_with('{');
     // In RE2 a `[` inside a class is literal; here it opens another class.
     let nests_classes = *error == ErrorKind::ClassUnclosed && source.contains(']');
     is_shared_rule && !reads_differently && !nests_classes

@@ -6,9 +6,7 @@ use super::Checker;
 use super::target::MAX_PATH_LENGTH;
 use crate::node::Node;
 use crate::route::matcher::MIXED_RULES;
-use crate::shape::{
-    DEFAULT_TARGET, HEADER_CONDITIONS, PATH_CONDITIONS, QUERY_CONDITIONS, RULE_TARGET,
-};
+use crate::shape::{DEFAULT_TARGET, HEADER_CONDITIONS, PATH_CONDITIONS, QUERY_CONDITIONS, RULE_TARGET};
 use crate::template::Template;
 
 const MAX_RULES: usize = 1000;
@@ -33,26 +31,11 @@ impl Checker {
         self.path_rules(matcher, &mut counts);
         self.route_rules(matcher, &mut counts);
         for key in ["pathRules", "routeRules"] {
-            self.limit(
-                &matcher.get(key),
-                "rules",
-                matcher.items(key).len(),
-                MAX_RULES,
-            );
+            self.limit(&matcher.get(key), "rules", matcher.items(key).len(), MAX_RULES);
         }
-        self.limit(
-            matcher,
-            "path, header and query conditions",
-            counts.predicates,
-            MAX_PREDICATES,
-        );
+        self.limit(matcher, "path, header and query conditions", counts.predicates, MAX_PREDICATES);
         self.limit(matcher, "path templates", counts.templates, MAX_TEMPLATES);
-        self.limit(
-            matcher,
-            "regular expressions",
-            self.regexes - earlier_regexes,
-            MAX_REGEXES,
-        );
+        self.limit(matcher, "regular expressions", self.regexes - earlier_regexes, MAX_REGEXES);
     }
 
     fn path_rules(&mut self, matcher: &Node, counts: &mut Counts) {
@@ -74,9 +57,7 @@ impl Checker {
                 self.length(&path, MAX_PATH_LENGTH);
                 if !seen.insert(text) {
                     let name = matcher.get("name").text();
-                    self.report(path.problem(format!(
-                        "the path {text} is listed twice in matcher {name:?}"
-                    )));
+                    self.report(path.problem(format!("the path {text} is listed twice in matcher {name:?}")));
                 }
             }
             self.target(&rule, &RULE_TARGET);
@@ -93,9 +74,9 @@ impl Checker {
                 self.report(field.problem(format!("a priority lies between 0 and {}", i32::MAX)));
             } else if !seen.insert(priority) {
                 let name = matcher.get("name").text();
-                self.report(field.problem(format!(
-                    "the priority {priority} is used twice in matcher {name:?}"
-                )));
+                self.report(
+                    field.problem(format!("the priority {priority} is used twice in matcher {name:?}")),
+                );
             } else if priority < previous {
                 let message = format!(
                     "route rules must be listed by ascending priority, but {priority} follows {previous}"
@@ -117,10 +98,7 @@ impl Checker {
             counts.templates += usize::from(key == "pathTemplateMatch");
             self.path_condition(rule, key);
         } else {
-            self.report(rule.doubt(format!(
-                "a match rule needs one of {}",
-                PATH_CONDITIONS.join(", ")
-            )));
+            self.report(rule.doubt(format!("a match rule needs one of {}", PATH_CONDITIONS.join(", "))));
         }
         let lists = [
             ("headerMatches", "headerName", HEADER_CONDITIONS),
@@ -141,30 +119,19 @@ impl Checker {
             self.regexes += 1;
             self.regex(&field);
             if rule.get("ignoreCase").is_set() {
-                self.report(
-                    rule.get("ignoreCase")
-                        .problem("ignoreCase cannot be used with regexMatch"),
-                );
+                self.report(rule.get("ignoreCase").problem("ignoreCase cannot be used with regexMatch"));
             }
             return;
         }
         self.length(&field, MAX_PATH_LENGTH);
         if key == "pathTemplateMatch" {
-            self.problems.extend(
-                Template::parse(text)
-                    .err()
-                    .map(|cause| field.problem(cause)),
-            );
+            self.problems.extend(Template::parse(text).err().map(|cause| field.problem(cause)));
         } else if text.is_empty() {
             // Google's own guides use an empty prefix, which the API reference rules out.
             let message = format!("a path to match has 1 to {MAX_PATH_LENGTH} characters");
             self.report(field.problem(message).certain_if(key != "prefixMatch"));
         } else if !text.starts_with('/') {
-            self.report(
-                field
-                    .problem("a path to match starts with /")
-                    .certain_if(key == "prefixMatch"),
-            );
+            self.report(field.problem("a path to match starts with /").certain_if(key == "prefixMatch"));
         }
     }
 
@@ -174,9 +141,7 @@ impl Checker {
         }
         self.at_most_one(condition, keys);
         match condition.choice(keys) {
-            None => {
-                self.report(condition.problem(format!("one of {} must be set", keys.join(", "))))
-            }
+            None => self.report(condition.problem(format!("one of {} must be set", keys.join(", ")))),
             Some("regexMatch") => {
                 self.regexes += 1;
                 self.regex(&condition.get("regexMatch"));

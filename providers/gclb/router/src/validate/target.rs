@@ -15,22 +15,14 @@ const MAX_WEIGHTED_BACKENDS: usize = 10;
 impl Checker {
     pub(super) fn target(&mut self, owner: &Node, fields: &TargetFields) {
         let (action, redirect) = (owner.get(fields.action), owner.get(fields.redirect));
-        let has_action = action
-            .value
-            .as_object()
-            .is_some_and(|fields| !fields.is_empty());
+        let has_action = action.value.as_object().is_some_and(|fields| !fields.is_empty());
         if let Err(problem) = check_one_destination(owner, fields) {
             self.report(problem);
         } else if redirect.is_set() && has_action {
-            self.report(
-                redirect.problem(format!("{} excludes {}", fields.redirect, fields.action)),
-            );
+            self.report(redirect.problem(format!("{} excludes {}", fields.redirect, fields.action)));
         }
         self.backend(&owner.get(fields.service));
-        for policy in [
-            "defaultCustomErrorResponsePolicy",
-            "customErrorResponsePolicy",
-        ] {
+        for policy in ["defaultCustomErrorResponsePolicy", "customErrorResponsePolicy"] {
             self.backend(&owner.get(policy).get("errorService"));
         }
         if has_action {
@@ -46,8 +38,7 @@ impl Checker {
     /// Checks a link, if there is one, and counts its backend towards the map's limit.
     fn backend(&mut self, field: &Node) {
         if let Some(reference) = self.backend_link(field) {
-            self.backends
-                .insert(reference.resolve(self.project.as_deref()));
+            self.backends.insert(reference.resolve(self.project.as_deref()));
         }
     }
 
@@ -64,12 +55,7 @@ impl Checker {
     fn weights(&mut self, action: &Node) {
         const KEY: &str = "weightedBackendServices";
         let list = action.get(KEY);
-        self.limit(
-            &list,
-            "weighted backends",
-            action.items(KEY).len(),
-            MAX_WEIGHTED_BACKENDS,
-        );
+        self.limit(&list, "weighted backends", action.items(KEY).len(), MAX_WEIGHTED_BACKENDS);
         let mut serves = false;
         for backend in action.items(KEY) {
             let service = backend.get("backendService");
@@ -98,10 +84,7 @@ impl Checker {
     }
 
     fn rewrite(&mut self, owner: &Node, rewrite: &Node) {
-        self.at_most_one(
-            rewrite,
-            &["pathPrefixRewrite", "pathTemplateRewrite", "regexRewrite"],
-        );
+        self.at_most_one(rewrite, &["pathPrefixRewrite", "pathTemplateRewrite", "regexRewrite"]);
         self.length(&rewrite.get("hostRewrite"), MAX_HOST_LENGTH);
         self.length(&rewrite.get("pathPrefixRewrite"), MAX_PATH_LENGTH);
         let template = rewrite.get("pathTemplateRewrite");
@@ -115,11 +98,7 @@ impl Checker {
         if regex.is_set() {
             for key in ["pathPattern", "pathSubstitution"] {
                 if !regex.get(key).exists() {
-                    self.report(
-                        regex
-                            .get(key)
-                            .problem(format!("a regex rewrite needs {key}")),
-                    );
+                    self.report(regex.get(key).problem(format!("a regex rewrite needs {key}")));
                 }
             }
             self.regex(&regex.get("pathPattern"));
@@ -133,19 +112,14 @@ fn check_template_rewrite(rule: &Node, source: &str) -> Result<(), String> {
     let mut variables: Vec<&str> = rewrite.variables().collect();
     variables.sort_unstable();
     variables.dedup();
-    let mut sources = rule
-        .items("matchRules")
-        .filter_map(|item| item.get("pathTemplateMatch").nonempty_text())
-        .peekable();
+    let mut sources =
+        rule.items("matchRules").filter_map(|item| item.get("pathTemplateMatch").nonempty_text()).peekable();
     if sources.peek().is_none() {
         return Err("a template rewrite needs a pathTemplateMatch in the same route rule".into());
     }
     for template in sources.filter_map(|source| Template::parse(source).ok()) {
         if let Some(name) = variables.iter().find(|name| !template.has_variable(name)) {
-            return Err(format!(
-                "the template {:?} has no variable {name}",
-                template.source
-            ));
+            return Err(format!("the template {:?} has no variable {name}", template.source));
         }
     }
     Ok(())
