@@ -91,6 +91,8 @@ fn parse_yaml(text: &str) -> Result<Value, LoadError> {
         strict_booleans: true,
         with_snippet: false,
     };
-    serde_saphyr::from_str_with_options(text, options)
-        .map_err(|error| LoadError(format!("invalid YAML: {error}")))
+    serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+        LoadError(format!("invalid YAML: {cause}"))
+    })
 }

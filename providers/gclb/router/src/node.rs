@@ -58,9 +58,14 @@ impl<'m> Node<'m, '_> {
         Some(self.text()).filter(|text| !text.is_empty())
     }
 
-    /// The API writes 64-bit integers as strings and reads any integer in both forms.
+    /// The API writes 64-bit integers as strings, and reads `1`, `1.0` and `"1"` alike.
     pub fn integer(&self) -> Option<i64> {
-        self.value.as_i64().or_else(|| self.value.as_str()?.parse().ok())
+        const LARGEST_EXACT_FLOAT: f64 = (1_u64 << 53) as f64;
+        let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() <= LARGEST_EXACT_FLOAT;
+        match self.value {
+            Value::String(text) => text.parse().ok(),
+            number => number.as_i64().or_else(|| number.as_f64().filter(is_whole).map(|whole| whole as i64)),
+        }
     }
 
     /// Which of some mutually exclusive fields is in force. An empty one counts only if no other is set.

@@ -3,6 +3,8 @@
 use std::sync::OnceLock;
 
 use regex_lite::{Captures, Regex};
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::{Hir, HirKind};
 
 use crate::guess::{Guess, Verdict};
 
@@ -16,6 +18,8 @@ pub(crate) struct Pattern<'m> {
 }
 
 struct Compiled {
+    /// Text that every match holds. Looking for it is far quicker than running the engine.
+    literal: String,
     anywhere: Regex,
     whole: Regex,
 }
@@ -34,7 +38,7 @@ impl<'m> Pattern<'m> {
             // On its own first, or `a)(b` would pass once wrapped.
             let anywhere = Regex::new(self.source).ok()?;
             let whole = Regex::new(&format!(r"\A(?:{})\z", self.source)).ok()?;
-            Some(Compiled { anywhere, whole })
+            Some(Compiled { literal: longest_literal(self.source), anywhere, whole })
         };
         self.compiled.get_or_init(compile).as_ref()
     }
@@ -42,9 +46,10 @@ impl<'m> Pattern<'m> {
     pub fn test(&self, value: &str) -> Verdict {
         match self.compiled() {
             None => Verdict::guessed(false, Guess::UnsupportedRegex),
-            Some(regex) if !regex.anywhere.is_match(value) => Verdict::sure(false),
+            Some(regex) if !value.contains(&regex.literal) => Verdict::sure(false),
             Some(regex) if regex.whole.is_match(value) => Verdict::sure(true),
-            Some(_) => Verdict::guessed(false, Guess::WholeRegex),
+            Some(regex) if regex.anywhere.is_match(value) => Verdict::guessed(false, Guess::WholeRegex),
+            Some(_) => Verdict::sure(false),
         }
     }
 
@@ -63,6 +68,24 @@ impl<'m> Pattern<'m> {
         };
         regex.anywhere.replace_all(path, replace).into_owned()
     }
+}
+
+/// The structure of a regular expression, with RE2's ASCII classes.
+pub(crate) fn structure(source: &str) -> Option<Hir> {
+    ParserBuilder::new().unicode(false).utf8(false).build().parse(source).ok()
+}
+
+fn longest_literal(source: &str) -> String {
+    let Some(hir) = structure(source) else { return String::new() };
+    let parts = match hir.kind() {
+        HirKind::Concat(parts) => parts,
+        _ => std::slice::from_ref(&hir),
+    };
+    let literals = parts.iter().filter_map(|part| match part.kind() {
+        HirKind::Literal(literal) => str::from_utf8(&literal.0).ok(),
+        _ => None,
+    });
+    literals.max_by_key(|literal| literal.len()).unwrap_or_default().to_owned()
 }
 
 fn substitute(substitution: &str, groups: &Captures) -> String {

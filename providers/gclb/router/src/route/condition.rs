@@ -11,6 +11,8 @@ use crate::shape::{HEADER_CONDITIONS, PATH_CONDITIONS, QUERY_CONDITIONS};
 use crate::template::Template;
 use crate::{Problem, Request};
 
+const ENCODING_MARKS: [char; 2] = ['%', '+'];
+
 /// A request, taken apart once for all the conditions that look at it.
 pub(crate) struct Probe<'r> {
     pub request: &'r Request,
@@ -25,6 +27,17 @@ impl<'r> Probe<'r> {
         let pairs = query.into_iter().flat_map(|query| query.split('&'));
         let parameters = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, ""))).collect();
         Self { request, path, query, parameters }
+    }
+
+    /// The values of the headers and query parameters, unless comparing them takes a guess.
+    pub fn plain_values(&self) -> Option<impl Iterator<Item = &'r str>> {
+        let headers = self.request.headers.iter().map(|(name, value)| (&**name, &**value));
+        let pairs = headers.chain(self.parameters.iter().copied());
+        let mut names: Vec<String> = pairs.clone().map(|(name, _)| name.to_ascii_lowercase()).collect();
+        names.sort_unstable();
+        let repeats = names.windows(2).any(|pair| pair[0] == pair[1]);
+        let is_encoded = self.query.is_some_and(|query| query.contains(ENCODING_MARKS));
+        (!repeats && !is_encoded).then(|| pairs.map(|(_, value)| value))
     }
 
     fn header(&self, name: &str) -> Option<(Cow<'r, str>, Option<Guess>)> {
@@ -129,6 +142,15 @@ impl<'m> MatchRule<'m> {
         }
     }
 
+    /// A value that one of a matching request's own headers or query parameters has.
+    pub fn required_value(&self) -> Option<&'m str> {
+        let headers = self.headers.iter().filter(|header| !header.is_implied_header());
+        headers.chain(&self.parameters).find_map(|condition| match condition.test {
+            ValueTest::Exact(value) if !condition.invert => Some(value),
+            _ => None,
+        })
+    }
+
     /// Whether every condition holds. One that surely fails makes the others' guesses irrelevant.
     pub fn holds(&self, probe: &Probe, guesses: &mut Vec<Guess>) -> bool {
         let earlier = guesses.len();
@@ -184,6 +206,11 @@ impl<'m> ValueCondition<'m> {
         Self { name: node.get(name).text(), test, invert: node.get("invertMatch").is_set() }
     }
 
+    /// Whether a request has this header without listing it.
+    fn is_implied_header(&self) -> bool {
+        self.name.starts_with(':') || self.name == "PORT" || self.name.eq_ignore_ascii_case("host")
+    }
+
     pub fn test_header(&self, probe: &Probe) -> Verdict {
         let Some((value, guess)) = probe.header(self.name) else {
             return match self.test {
@@ -209,7 +236,7 @@ impl<'m> ValueCondition<'m> {
         if values.any(|(_, other)| self.test.test(other).holds != verdict.holds) {
             return Verdict::guessed(verdict.holds, Guess::RepeatedValue);
         }
-        if !verdict.holds && first.contains(['%', '+']) {
+        if !verdict.holds && first.contains(ENCODING_MARKS) {
             return Verdict::guessed(false, Guess::EncodedQuery);
         }
         verdict

@@ -56,7 +56,7 @@ impl Router<'_> {
         let outcome = self.route(&request);
         let actual_code = outcome.destination.redirect_code().map(i64::from);
         let wrong_destination = service
-            .is_some_and(|service| !self.weight(&outcome, service).is_some_and(|weight| weight > 0))
+            .is_some_and(|service| self.weight(&outcome, service).unwrap_or(0) == 0)
             || code.is_some_and(|code| actual_code != Some(code));
         let wrong_url = url.is_some_and(|url| match service {
             Some(_) => without_scheme(url) != without_scheme(&outcome.url),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::condition::{MatchRule, PathCondition, Probe};
+use super::route_index::RouteIndex;
 use super::target::{Matched, Target};
 use crate::node::Node;
 use crate::prefix_index::PrefixIndex;
@@ -24,8 +25,7 @@ pub(crate) struct Matcher<'m> {
     path_prefixes: PrefixIndex<(&'m str, usize)>,
     /// Every match rule, in the order they are tried.
     pub routes: Vec<Route<'m>>,
-    /// Positions in `routes`, keyed by the lowercase [`MatchRule::head`].
-    route_heads: PrefixIndex<usize>,
+    index: RouteIndex<'m>,
 }
 
 /// One match rule of a route rule.
@@ -83,7 +83,6 @@ impl<'m> Matcher<'m> {
                 exact_paths.entry(path).or_insert(target);
             }
         }
-        let heads = routes.iter().map(|route| route.conditions.head().as_bytes().to_ascii_lowercase());
         Ok(Self {
             name: node.get("name").text(),
             default: Target::new(node, &DEFAULT_TARGET)?,
@@ -91,7 +90,7 @@ impl<'m> Matcher<'m> {
             paths,
             exact_paths,
             path_prefixes: PrefixIndex::new(prefixes),
-            route_heads: PrefixIndex::new(heads.zip(0..).collect()),
+            index: RouteIndex::new(routes.iter().map(|route| &route.conditions)),
             routes,
         })
     }
@@ -108,10 +107,7 @@ impl<'m> Matcher<'m> {
 
     /// The routes whose path condition may hold for `path`, in the order they are tried.
     pub fn candidates(&self, path: &str) -> impl Iterator<Item = &Route<'m>> + use<'_, 'm> {
-        let lowercase = path.as_bytes().to_ascii_lowercase();
-        let mut positions: Vec<usize> = self.route_heads.matches(&lowercase).copied().collect();
-        positions.sort();
-        positions.into_iter().map(|position| &self.routes[position])
+        self.index.for_path(path).into_iter().map(|position| &self.routes[position])
     }
 
     fn by_path(&self, path: &str) -> Option<Choice<'_>> {
@@ -126,7 +122,12 @@ impl<'m> Matcher<'m> {
     }
 
     fn by_route(&self, probe: &Probe, guesses: &mut Vec<Guess>) -> Option<Choice<'_>> {
-        let route = self.candidates(probe.path).find(|route| route.conditions.holds(probe, guesses))?;
+        let route = self
+            .index
+            .for_request(probe)
+            .into_iter()
+            .map(|position| &self.routes[position])
+            .find(|route| route.conditions.holds(probe, guesses))?;
         let matched = match &route.conditions.path {
             PathCondition::Prefix("") => Matched::Nothing,
             PathCondition::Prefix(text) | PathCondition::Full(text) => Matched::Prefix(text.len()),

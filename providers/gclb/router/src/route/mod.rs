@@ -6,6 +6,7 @@ pub(crate) mod hosts;
 mod map_tests;
 pub(crate) mod matcher;
 mod outcome;
+mod route_index;
 pub(crate) mod target;
 
 use std::collections::HashMap;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use crate::Request;
+use crate::pattern::structure;
 use crate::route::condition::{MatchRule, PathCondition, ValueCondition, ValueTest};
 use crate::route::matcher::Matcher;
 
@@ -89,7 +89,7 @@ fn value_for(condition: &ValueCondition) -> String {
 /// A short text that a regular expression matches.
 fn matching_text(regex: &str) -> String {
     let mut text = Vec::new();
-    if let Ok(hir) = ParserBuilder::new().unicode(false).utf8(false).build().parse(regex) {
+    if let Some(hir) = structure(regex) {
         push_match(&hir, &mut text);
     }
     String::from_utf8_lossy(&text).into_owned()

@@ -142,3 +142,38 @@ fn parsed_urls_print_back() {
         }
     }
 }
+
+#[test]
+fn indexing_by_value_agrees_with_the_explanation_which_tries_every_rule() {
+    let mut random = Rng::with_seed(6);
+    let (names, values) = (["x", "X", "y", ":method"], ["a", "b", "a,b", "GET", "%61"]);
+    for _ in 0..200 {
+        let rules: Value = (0..6).map(|priority| {
+            let (list, key) = random.choice([("headerMatches", "headerName"), ("queryParameterMatches", "name")]).unwrap();
+            let invert = key == "headerName" && random.u8(..4) == 0;
+            let condition = json!({key: random.choice(names), "exactMatch": random.choice(values), "invertMatch": invert});
+            route(priority, json!({"prefixMatch": "/", list: [condition]}), "a")
+        }).collect();
+        let map = map_with(json!({"routeRules": rules}));
+        let router = Router::new(&map, None).unwrap();
+        for _ in 0..20 {
+            let mut request = Request::new("shop.test", "/?");
+            for _ in 0..random.u8(..4) {
+                let (name, value) = (random.choice(names).unwrap(), random.choice(values).unwrap());
+                if random.bool() {
+                    request = request.with_header(name, value);
+                } else {
+                    request.path.push_str(&format!("{name}={value}&"));
+                }
+            }
+            let outcome = router.route(&request);
+            let expected = match outcome.rule {
+                Rule::Route { priority, .. } => format!("Route rule {priority} matches"),
+                _ => "No rule matches".to_owned(),
+            };
+            let steps = outcome.steps();
+            let verdict = steps.iter().skip(1).find(|step| step.contains(" matches")).unwrap();
+            assert!(verdict.starts_with(&expected), "{request} in {map}");
+        }
+    }
+}

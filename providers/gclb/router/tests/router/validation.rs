@@ -92,6 +92,11 @@ fn paths() {
 
 #[test]
 fn priorities() {
+    for (priority, problems) in [(json!(7), 0), (json!(7.0), 0), (json!("7"), 0), (json!(7.5), 1)] {
+        let mut map = map_matching(json!({"prefixMatch": "/"}));
+        map["pathMatchers"][0]["routeRules"][0]["priority"] = priority;
+        assert_eq!(validate(&map, None).len(), problems, "{map}");
+    }
     for (priorities, message) in
         [([1, 1], "twice"), ([2, 1], "ascending"), ([0, -1], "between"), ([0, 1 << 31], "between")]
     {
