@@ -2,10 +2,15 @@
 //!
 //! Nothing here does I/O or is generic over a resource. Authors import `sutler`, not this.
 
+pub mod canonical;
+pub mod check;
 pub mod descriptor;
 pub mod diff;
+pub mod fill;
 pub mod ownership;
 pub mod path;
+pub mod reconcile;
+pub mod secrets;
 mod served;
 pub mod typed;
 pub mod value;

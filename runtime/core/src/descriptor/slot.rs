@@ -38,6 +38,11 @@ impl Slot {
         Self { ty, ..self }.narrow(value)
     }
 
+    /// False only if this is a union and the two values belong to different variants.
+    pub fn same_variant(self, a: &Value, b: &Value) -> bool {
+        !matches!(self.ty, Type::Union(link) if link.get().select(a) != link.get().select(b))
+    }
+
     /// The field of this list's entries that a key refers to.
     pub fn item_field(self, rust: &str) -> Option<&'static Field> {
         self.item().ty.as_object()?.referenced(rust)

@@ -35,12 +35,17 @@ fn read(raw: &RawValue, depth: usize) -> Result<Value, JsonError> {
             .into_iter()
             .map(|(key, raw)| Ok((key, read(raw, depth + 1)?)))
             .collect(),
-        Some(b'[') => serde_json::from_str::<Vec<&RawValue>>(text)?.into_iter().map(|raw| read(raw, depth + 1)).collect(),
+        Some(b'[') => serde_json::from_str::<Vec<&RawValue>>(text)?
+            .into_iter()
+            .map(|raw| read(raw, depth + 1))
+            .collect(),
         Some(b'"') => serde_json::from_str(text).map(Value::String),
         Some(b't') => Ok(Value::Bool(true)),
         Some(b'f') => Ok(Value::Bool(false)),
         Some(b'n') => Ok(Value::Null),
-        _ => Number::parse(text).map(Value::Number).ok_or_else(|| JsonError::custom("a number is out of range")),
+        _ => Number::parse(text)
+            .map(Value::Number)
+            .ok_or_else(|| JsonError::custom("a number is out of range")),
     }
 }
 
@@ -51,7 +56,9 @@ impl Serialize for Value {
             Self::Bool(value) => serializer.serialize_bool(*value),
             Self::Number(number) => match number.as_i64() {
                 Some(small) => serializer.serialize_i64(small),
-                None => RawValue::from_string(number.to_string()).map_err(S::Error::custom)?.serialize(serializer),
+                None => {
+                    RawValue::from_string(number.to_string()).map_err(S::Error::custom)?.serialize(serializer)
+                }
             },
             Self::String(text) => serializer.serialize_str(text),
             Self::List(items) => serializer.collect_seq(items),
@@ -70,7 +77,9 @@ impl From<serde_json::Value> for Value {
             Json::Number(number) => Number::parse(&number.to_string()).map_or(Self::Null, Self::Number),
             Json::String(text) => Self::String(text),
             Json::Array(items) => items.into_iter().map(Self::from).collect(),
-            Json::Object(entries) => entries.into_iter().map(|(key, value)| (key, Self::from(value))).collect(),
+            Json::Object(entries) => {
+                entries.into_iter().map(|(key, value)| (key, Self::from(value))).collect()
+            }
         }
     }
 }

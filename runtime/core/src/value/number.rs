@@ -31,7 +31,8 @@ impl Number {
             return None;
         }
         let significant = all.trim_end_matches('0');
-        let exponent = i64::from(exponent.parse::<i32>().ok()?) + whole.len() as i64 - significant.len() as i64;
+        let exponent =
+            i64::from(exponent.parse::<i32>().ok()?) + whole.len() as i64 - significant.len() as i64;
         let digits = significant.trim_start_matches('0');
         if digits.is_empty() {
             return Some(0_i64.into());

@@ -1,0 +1,217 @@
+//! Marking secrets in results, and finding their text in messages and ids.
+//!
+//! Rules work on unmarked values. Marks go back on last, after defaults and merges have moved
+//! things about.
+
+use std::collections::BTreeSet;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+
+use crate::Value;
+use crate::canonical::Comparer;
+use crate::descriptor::{ListRule, ObjectType, Slot, Type};
+use crate::fill::each_field;
+
+/// Shorter secrets are found only as a whole string, since they occur inside ordinary words.
+const SHORTEST_SEARCHED: usize = 4;
+
+/// Marks every field that the schema calls secret.
+pub fn mark_fields(slot: Slot, value: &mut Value) {
+    each_field(slot, value, &mut |field, value| {
+        if field.secret && !value.is_null() {
+            *value = value.take().secret();
+        }
+    });
+}
+
+/// Marks in `value` what is marked in `source`, an earlier form of it. List entries are matched
+/// by the list's rule; where a marked entry has no sure counterpart, the whole list is marked.
+pub fn copy_marks(comparer: Comparer, slot: Slot, value: &mut Value, source: &Value) {
+    if value.is_null() || matches!(value, Value::Secret(_)) || !source.has_secret() {
+        return;
+    }
+    let slot = slot.narrow(value);
+    let placed = match (&mut *value, source) {
+        (_, Value::Derived(inner, _)) => return copy_marks(comparer, slot, value, inner),
+        (Value::Map(entries), Value::Map(_))
+            if !matches!(slot.ty, Type::Asset | Type::Archive | Type::Reference) =>
+        {
+            for (key, entry) in entries {
+                let field = slot.ty.as_object().and_then(|object| object.field(key));
+                copy_marks(comparer, field.map_or_else(|| slot.item(), Slot::of), entry, source.get(key));
+            }
+            true
+        }
+        (Value::List(items), Value::List(marked)) => mark_items(comparer, slot, items, marked),
+        _ => false,
+    };
+    if !placed {
+        *value = value.take().secret();
+    }
+}
+
+fn mark_items(comparer: Comparer, list: Slot, items: &mut [Value], marked: &[Value]) -> bool {
+    let plain = |entries: &[Value]| -> Vec<Value> { entries.iter().cloned().map(Value::unmarked).collect() };
+    let (before, after) = (plain(marked), plain(items));
+    let pairs = match list.list {
+        _ if before == after => (0..items.len()).map(Some).collect(),
+        ListRule::Keyed(_) => comparer.pair(list, &after, &before),
+        // Members may have been regrouped.
+        ListRule::Grouped(_) => return false,
+        _ => comparer.pair(Slot { list: &ListRule::Set, ..list }, &after, &before),
+    };
+    if marked.iter().zip(&pairs).any(|(source, pair)| pair.is_none() && source.has_secret()) {
+        return false;
+    }
+    for (source, position) in marked.iter().zip(pairs).filter_map(|(source, pair)| Some((source, pair?))) {
+        copy_marks(comparer, list.item(), &mut items[position], source);
+    }
+    true
+}
+
+/// The strings and numbers under the secret marks in `value`, as text.
+pub fn marked_texts(value: &Value) -> BTreeSet<String> {
+    let mut texts = BTreeSet::new();
+    value.walk(&mut |part| {
+        if let Value::Secret(inner) = part {
+            inner.walk(&mut |leaf| match leaf {
+                Value::String(text) if !text.is_empty() => drop(texts.insert(text.clone())),
+                Value::Number(number) => drop(texts.insert(number.to_string())),
+                _ => {}
+            });
+        }
+    });
+    texts
+}
+
+/// Finds known secrets in text.
+pub struct Finder {
+    texts: BTreeSet<String>,
+    searcher: Option<AhoCorasick>,
+}
+
+impl Finder {
+    /// A finder for these secrets, also as Rust's `Debug`, JSON and URLs escape them.
+    pub fn new(texts: BTreeSet<String>) -> Self {
+        let unquoted = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
+        let spellings = |text: &String| {
+            [
+                text.clone(),
+                unquoted(format!("{text:?}")),
+                unquoted(Value::from(text.as_str()).to_json()),
+                percent_encoded(text),
+            ]
+        };
+        let patterns: BTreeSet<String> =
+            texts.iter().filter(|text| text.len() >= SHORTEST_SEARCHED).flat_map(spellings).collect();
+        let searcher = (!patterns.is_empty()).then(|| {
+            let mut builder = AhoCorasick::builder();
+            builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostLongest);
+            builder.build(patterns).expect("messages are limited to far less than the automaton holds")
+        });
+        Self { texts, searcher }
+    }
+
+    /// `text` with every secret blanked out.
+    pub fn scrub(&self, text: &str) -> String {
+        let mut scrubbed = String::with_capacity(text.len());
+        match &self.searcher {
+            Some(searcher) => searcher.replace_all_with(text, &mut scrubbed, |_, _, out| {
+                out.push_str("[secret]");
+                true
+            }),
+            None => scrubbed.push_str(text),
+        }
+        let short = self.texts.iter().filter(|secret| secret.len() < SHORTEST_SEARCHED);
+        short.fold(scrubbed, |text, secret| text.replace(&format!("\"{secret}\""), "[secret]"))
+    }
+
+    fn finds(&self, text: &str) -> bool {
+        self.texts.contains(text) || self.searcher.as_ref().is_some_and(|searcher| searcher.is_match(text))
+    }
+
+    /// Marks every unmarked string that holds a secret, and every map with such a key, since an
+    /// output often quotes an input.
+    pub fn taint(&self, slot: Slot, value: &mut Value) {
+        if self.texts.is_empty() {
+            return;
+        }
+        let slot = slot.narrow(value);
+        let tainted =
+            match (slot.ty, &mut *value) {
+                (_, Value::String(text)) => self.finds(text),
+                (_, Value::Derived(inner, _)) => return self.taint(slot, inner),
+                (_, Value::List(items)) => {
+                    return items.iter_mut().for_each(|item| self.taint(slot.item(), item));
+                }
+                (Type::Object(link), Value::Map(_)) => {
+                    return link.get().fields.iter().for_each(|field| {
+                        value.edit(&field.name, |inner| self.taint(Slot::of(field), inner))
+                    });
+                }
+                (_, Value::Map(entries)) => {
+                    entries.values_mut().for_each(|entry| self.taint(slot.item(), entry));
+                    entries.keys().any(|key| self.finds(key))
+                }
+                _ => false,
+            };
+        if tainted {
+            *value = value.take().secret();
+        }
+    }
+}
+
+fn percent_encoded(text: &str) -> String {
+    percent_encoding::utf8_percent_encode(text, UNRESERVED).to_string()
+}
+
+const UNRESERVED: &percent_encoding::AsciiSet =
+    &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+/// An id is never secret to an engine, so a secret input inside one is stored as `${secret:NAME}`.
+///
+/// Only an input that cannot change in place can be part of an id, and only such an input is sure
+/// to be there, unchanged, to restore it from.
+pub fn mask_id(object: &ObjectType, can_update: bool, id: &str, marked_inputs: &Value) -> String {
+    let fixed = object.fields.iter().filter(|field| (field.replace || !can_update) && !field.write_only);
+    let secrets: Vec<(&str, String)> = fixed
+        .filter_map(|field| match marked_inputs.get(&field.name) {
+            Value::Secret(inner) => {
+                Some((inner.as_str().filter(|text| !text.is_empty())?, placeholder(&field.name)))
+            }
+            _ => None,
+        })
+        .collect();
+    substitute(id, &secrets)
+}
+
+/// Undoes [`mask_id`].
+pub fn unmask_id(id: &str, inputs: &Value) -> String {
+    if !is_masked(id) {
+        return id.to_owned();
+    }
+    let names: Vec<(String, &str)> =
+        inputs.entries().filter_map(|(name, value)| Some((placeholder(name), value.as_str()?))).collect();
+    substitute(id, &names)
+}
+
+/// Whether [`mask_id`] took something out of this id.
+pub fn is_masked(id: &str) -> bool {
+    id.contains("${secret:")
+}
+
+fn placeholder(name: &str) -> String {
+    format!("${{secret:{name}}}")
+}
+
+/// In one pass, so that one replacement is never taken for another's pattern.
+fn substitute(text: &str, pairs: &[(impl AsRef<str>, impl AsRef<str>)]) -> String {
+    if pairs.is_empty() {
+        return text.to_owned();
+    }
+    let searcher = AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostLongest)
+        .build(pairs.iter().map(|(from, _)| from.as_ref()));
+    let replacements: Vec<&str> = pairs.iter().map(|(_, to)| to.as_ref()).collect();
+    searcher.expect("a resource's inputs fit the automaton").replace_all(text, &replacements)
+}

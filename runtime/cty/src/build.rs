@@ -1,0 +1,407 @@
+//! Finding a sound Terraform form for a descriptor.
+
+use std::collections::HashSet;
+
+use sutler_core::descriptor::{
+    Field, FunctionKind, FunctionType, ListRule, ObjectType, ResourceType, Type, UnionType,
+};
+use sutler_core::typed::special::{ARCHIVE, ASSET};
+use sutler_vocabulary::names::terraform_identifier;
+
+use crate::form::{Attribute, Form, Nesting, Part, Shape, Style};
+
+/// Past either limit, an object is served like `Any`. Types that refer to each other would
+/// otherwise unroll without end or exponentially.
+const MAX_DEPTH: usize = 24;
+const MAX_ATTRIBUTES: usize = 20_000;
+
+/// Names that Terraform reads as its own at the top of a block.
+const RESERVED_EVERYWHERE: [&str; 6] = ["count", "for_each", "depends_on", "lifecycle", "locals", "_"];
+const RESERVED_IN_RESOURCES: &[&str] = &["provider", "connection", "provisioner"];
+const RESERVED_IN_DATA: &[&str] = &["provider"];
+const RESERVED_IN_PROVIDERS: &[&str] = &["alias", "version", "source"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// A resource's inputs, which the provider may fill in.
+    Managed,
+    /// Settings or arguments, which stay as the user wrote them.
+    Argument,
+    Output,
+}
+
+/// What encloses an attribute.
+#[derive(Clone, Copy)]
+struct Position {
+    role: Role,
+    /// The style of the enclosing attribute: blocks stand only in blocks.
+    style: Style,
+    in_collection: bool,
+    sensitive: bool,
+    write_only: bool,
+}
+
+impl Position {
+    fn top(role: Role) -> Self {
+        Self { role, style: Style::Block, in_collection: false, sensitive: false, write_only: false }
+    }
+}
+
+impl Form {
+    /// The form of a resource.
+    pub fn resource(ty: &ResourceType) -> Self {
+        let mut builder = Builder::default();
+        let mut attributes = builder.attributes(ty.inputs.get(), Position::top(Role::Managed));
+        for mut output in builder.outputs(ty.outputs.get(), false) {
+            if attributes.iter().any(|input| input.name == output.name) {
+                output.name.push_str("_output");
+            }
+            attributes.push(output);
+        }
+        let is_free = |name: &str| attributes.iter().all(|attribute| attribute.name != name);
+        let id = is_free("id").then(|| Attribute {
+            part: Part::Id,
+            ..read_only("id", "The resource's id, which it is imported by.")
+        });
+        let timeouts = is_free("timeouts").then(timeouts);
+        attributes.extend(id.into_iter().chain(timeouts));
+        Self::named(attributes, RESERVED_IN_RESOURCES)
+    }
+
+    /// The form of the provider block.
+    pub fn provider(config: &'static ObjectType) -> Self {
+        Self::named(
+            Builder::default().attributes(config, Position::top(Role::Argument)),
+            RESERVED_IN_PROVIDERS,
+        )
+    }
+
+    /// The form of a listing's arguments.
+    pub fn arguments(object: &'static ObjectType) -> Self {
+        Self::named(Builder::default().attributes(object, Position::top(Role::Argument)), RESERVED_IN_DATA)
+    }
+
+    /// The form of a function. A pure one's attributes are its parameters, required ones first,
+    /// and then its result.
+    pub fn function(ty: &FunctionType) -> Self {
+        let mut builder = Builder::default();
+        let mut position = Position::top(Role::Argument);
+        if ty.kind == FunctionKind::Pure {
+            position.style = Style::Plain;
+        }
+        let mut attributes = builder.attributes(ty.inputs.get(), position);
+        let secret = ty.kind == FunctionKind::Ephemeral;
+        match (ty.kind, ty.outputs.as_object()) {
+            (FunctionKind::Method(_), _) => {
+                let description = "The id of the resource to act on.";
+                attributes.insert(
+                    0,
+                    Attribute {
+                        part: Part::Id,
+                        required: true,
+                        optional: false,
+                        ..optional("id", description)
+                    },
+                );
+            }
+            (FunctionKind::Lookup | FunctionKind::Ephemeral, Some(result)) => {
+                builder
+                    .outputs(result, secret)
+                    .into_iter()
+                    .for_each(|output| add_result(&mut attributes, output));
+            }
+            _ => {
+                attributes.sort_by_key(|attribute| !attribute.required);
+                let sensitive = secret || ty.outputs.reaches(&|field| field.secret);
+                let shape = builder
+                    .shape(ty.outputs, Position { role: Role::Output, style: Style::Plain, ..position });
+                attributes.push(Attribute {
+                    part: Part::Result,
+                    shape,
+                    sensitive,
+                    ..read_only("result", "The result.")
+                });
+            }
+        }
+        Self::named(attributes, RESERVED_IN_DATA)
+    }
+
+    fn named(mut attributes: Vec<Attribute>, reserved: &[&str]) -> Self {
+        for attribute in &mut attributes {
+            if RESERVED_EVERYWHERE.iter().chain(reserved).any(|name| *name == attribute.name) {
+                attribute.name.push('_');
+            }
+        }
+        Self { attributes: distinct(attributes) }
+    }
+}
+
+fn add_result(attributes: &mut Vec<Attribute>, mut output: Attribute) {
+    match attributes.iter_mut().find(|argument| argument.name == output.name) {
+        Some(argument)
+            if argument.style == Style::Plain
+                && argument.key == output.key
+                && argument.shape.type_json() == output.shape.type_json() =>
+        {
+            argument.part = Part::Both;
+            argument.computed = argument.optional;
+            argument.sensitive |= output.sensitive;
+        }
+        clash => {
+            if clash.is_some() {
+                output.name.push_str("_output");
+            }
+            attributes.push(output);
+        }
+    }
+}
+
+/// Numbers the later ones of attributes that ask for the same name.
+fn distinct(mut attributes: Vec<Attribute>) -> Vec<Attribute> {
+    let mut taken = HashSet::with_capacity(attributes.len());
+    for attribute in &mut attributes {
+        let asked = attribute.name.clone();
+        for number in 2.. {
+            if taken.insert(attribute.name.clone()) {
+                break;
+            }
+            attribute.name = format!("{asked}_{number}");
+        }
+    }
+    attributes
+}
+
+fn optional(name: &str, description: &'static str) -> Attribute {
+    Attribute {
+        name: name.to_owned(),
+        key: name.to_owned(),
+        part: Part::Input,
+        shape: Shape::String,
+        style: Style::Plain,
+        required: false,
+        optional: true,
+        computed: false,
+        sensitive: false,
+        write_only: false,
+        description,
+        field: None,
+    }
+}
+
+fn read_only(name: &str, description: &'static str) -> Attribute {
+    Attribute { optional: false, computed: true, ..optional(name, description) }
+}
+
+fn timeouts() -> Attribute {
+    let limits = ["create", "read", "update", "delete"]
+        .map(|name| optional(name, "A duration such as `30s` or `1h30m`."));
+    let block = optional("timeouts", "How long each operation may take.");
+    Attribute { part: Part::Timeouts, shape: Shape::Object(limits.into()), style: Style::Block, ..block }
+}
+
+/// An attribute that the runtime adds inside another, with that one's flags.
+fn inner(name: &str, description: &'static str, position: Position) -> Attribute {
+    let attribute = if position.role == Role::Output {
+        read_only(name, description)
+    } else {
+        optional(name, description)
+    };
+    Attribute { sensitive: position.sensitive, write_only: position.write_only, ..attribute }
+}
+
+fn special(kind: &'static str, with_hash: bool, position: Position) -> Shape {
+    let mut attributes =
+        vec![inner("path", "A local path.", position), inner("uri", "Where to fetch it.", position)];
+    attributes.push(if kind == ASSET {
+        inner("text", "The content.", position)
+    } else {
+        let shape = Shape::Collection(Nesting::Map, Box::new(special(ASSET, false, position)));
+        Attribute { shape, style: Style::Nested, ..inner("assets", "The files, by name.", position) }
+    });
+    if with_hash && position.style != Style::Plain && position.role != Role::Argument && !position.write_only
+    {
+        attributes.push(read_only("hash", "The SHA-256 of the content."));
+    }
+    Shape::Special(kind, attributes)
+}
+
+/// A union gets an attribute for each variant only if a value shows which one it was written in.
+fn has_distinct_variants(union: &UnionType) -> bool {
+    let objects: Option<Vec<&ObjectType>> =
+        union.variants.iter().map(|variant| variant.ty.as_object()).collect();
+    let tagged =
+        union.discriminator.is_some() && union.variants.iter().all(|variant| !variant.tags.is_empty());
+    objects.is_some_and(|objects| {
+        let is_own = |field: &Field| {
+            field.is_required()
+                && objects.iter().filter(|object| object.field(&field.name).is_some()).count() == 1
+        };
+        tagged || objects.iter().all(|object| object.fields.iter().any(is_own))
+    })
+}
+
+#[derive(Default)]
+struct Builder {
+    enclosing: Vec<&'static ObjectType>,
+    count: usize,
+}
+
+impl Builder {
+    fn outputs(&mut self, object: &'static ObjectType, sensitive: bool) -> Vec<Attribute> {
+        let attributes = self.attributes(object, Position { sensitive, ..Position::top(Role::Output) });
+        attributes.into_iter().map(|attribute| Attribute { part: Part::Output, ..attribute }).collect()
+    }
+
+    fn attributes(&mut self, object: &'static ObjectType, position: Position) -> Vec<Attribute> {
+        self.enclosing.push(object);
+        self.count += object.fields.len();
+        let attributes = object.fields.iter().map(|field| self.attribute(field, position)).collect();
+        self.enclosing.pop();
+        distinct(attributes)
+    }
+
+    fn attribute(&mut self, field: &'static Field, outer: Position) -> Attribute {
+        let asked = field.addition("terraformForm").as_str();
+        let write_only = outer.write_only
+            || (field.write_only && outer.role == Role::Managed && outer.style != Style::Plain);
+        let as_block = field.addition("block").is_true()
+            && outer.style == Style::Block
+            && outer.role != Role::Output
+            && !write_only;
+        let is_nestable = !matches!(field.ty, Type::List(item) | Type::Map(item) if matches!(item.get(), Type::List(_) | Type::Map(_)));
+        let style = match () {
+            () if outer.style == Style::Plain || asked == Some("value") || !is_nestable => Style::Plain,
+            () if as_block => Style::Block,
+            () => Style::Nested,
+        };
+        let wrap = match asked {
+            _ if field.ty.as_object().is_none() => None,
+            Some("set") => Some(Nesting::Set),
+            Some("list") => Some(Nesting::List),
+            None if field.addition("block").is_true() => Some(Nesting::List),
+            _ => None,
+        };
+        let sensitive = outer.sensitive || field.secret;
+        let position = Position {
+            role: outer.role,
+            style,
+            in_collection: outer.in_collection || wrap.is_some(),
+            // A block has no flags of its own, so its attributes take them.
+            sensitive: sensitive && style == Style::Block,
+            write_only,
+        };
+        let shape = match (self.shape(field.ty, position), wrap) {
+            (object @ Shape::Object(_), Some(Nesting::Set)) if !object.holds(&|inner| inner.write_only) => {
+                Shape::Wrapped(Nesting::Set, Box::new(object))
+            }
+            (object @ Shape::Object(_), Some(_)) => Shape::Wrapped(Nesting::List, Box::new(object)),
+            (Shape::Collection(Nesting::List, item), _) if is_set(field, &item, outer.role) => {
+                Shape::Collection(Nesting::Set, item)
+            }
+            (shape, _) => shape,
+        };
+        let style = if shape.nested().is_some_and(|(_, inner)| style == Style::Block || !inner.is_empty()) {
+            style
+        } else {
+            Style::Plain
+        };
+        let required = field.is_required() && outer.role != Role::Output;
+        Attribute {
+            name: field.terraform_name.clone(),
+            key: field.name.clone(),
+            part: Part::Input,
+            shape,
+            style,
+            required,
+            optional: !required && outer.role != Role::Output,
+            computed: outer.role == Role::Output
+                || (outer.role == Role::Managed && field.is_filled() && !write_only && style != Style::Block),
+            sensitive: sensitive || (style == Style::Plain && field.ty.reaches(&|inner| inner.secret)),
+            write_only,
+            description: field.standard("description").as_str().unwrap_or_default(),
+            field: Some(field),
+        }
+    }
+
+    fn shape(&mut self, ty: Type, position: Position) -> Shape {
+        if self.is_opaque(ty.innermost())
+            && (!position.in_collection || !matches!(ty, Type::List(_) | Type::Map(_)))
+        {
+            let bare_strings = matches!(ty, Type::Union(link) if link.get().select(&"".into()).is_some());
+            return if position.in_collection { Shape::JsonText { bare_strings } } else { Shape::Dynamic };
+        }
+        let inside = Position { in_collection: true, ..position };
+        match ty {
+            Type::Bool => Shape::Bool,
+            Type::Integer | Type::Number => Shape::Number,
+            Type::String | Type::Reference => Shape::String,
+            Type::Any | Type::Json => Shape::Dynamic,
+            Type::Enum(link) => self.shape(link.get().base, position),
+            Type::Asset => special(ASSET, true, position),
+            Type::Archive => special(ARCHIVE, true, position),
+            Type::List(item) => Shape::Collection(Nesting::List, Box::new(self.shape(item.get(), inside))),
+            Type::Map(item) => Shape::Collection(Nesting::Map, Box::new(self.shape(item.get(), inside))),
+            Type::Object(link) => Shape::Object(self.attributes(link.get(), position)),
+            Type::Union(link) if is_textual(link.get()) => Shape::String,
+            Type::Union(link) => self.variants(link.get(), position),
+        }
+    }
+
+    fn is_opaque(&self, ty: Type) -> bool {
+        match ty {
+            Type::Any | Type::Json => true,
+            Type::Object(link) => {
+                let is_back_edge = self.enclosing.iter().any(|outer| std::ptr::eq(*outer, link.get()));
+                is_back_edge || self.enclosing.len() >= MAX_DEPTH || self.count >= MAX_ATTRIBUTES
+            }
+            Type::Union(link) if is_textual(link.get()) => false,
+            Type::Union(link) => {
+                !has_distinct_variants(link.get())
+                    || link.get().variants.iter().any(|variant| self.is_opaque(variant.ty))
+            }
+            _ => false,
+        }
+    }
+
+    fn variants(&mut self, union: &'static UnionType, outer: Position) -> Shape {
+        let style = if outer.style == Style::Plain { Style::Plain } else { Style::Nested };
+        let attributes = union.variants.iter().filter_map(|variant| {
+            let object = variant.ty.as_object()?;
+            let mut attributes = self.attributes(object, Position { style, sensitive: false, ..outer });
+            // The choice of attribute says what the tag would.
+            attributes.retain(|attribute| {
+                variant.tags.len() != 1 || union.discriminator.as_ref() != Some(&attribute.key)
+            });
+            let description = object.standard("description").as_str().unwrap_or_default();
+            let style = if attributes.is_empty() { Style::Plain } else { style };
+            Some(Attribute {
+                shape: Shape::Object(attributes),
+                style,
+                ..inner(&terraform_identifier(&variant.name), description, outer)
+            })
+        });
+        Shape::Variants(union, distinct(attributes.collect()))
+    }
+}
+
+/// Whether every variant is a string, as in "one of these, or any other".
+fn is_textual(union: &UnionType) -> bool {
+    union.variants.iter().all(|variant| match variant.ty {
+        Type::Enum(link) => matches!(link.get().base, Type::String),
+        other => matches!(other, Type::String),
+    })
+}
+
+/// Terraform knows a set's entries by their whole value, so one that the provider fills in is
+/// served as a list unless the field insists. The core ignores its order either way.
+fn is_set(field: &Field, item: &Shape, role: Role) -> bool {
+    match field.addition("terraformForm").as_str() {
+        _ if item.holds(&|inner| inner.write_only) => false,
+        Some("set") => true,
+        Some("list") => false,
+        _ => {
+            matches!(field.list, ListRule::Set)
+                && (role == Role::Output || !item.holds(&|inner| inner.computed || inner.sensitive))
+        }
+    }
+}

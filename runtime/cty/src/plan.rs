@@ -1,0 +1,208 @@
+//! What Terraform lets a provider plan and store.
+//!
+//! A configured attribute must be planned as configured or exactly as it was, and only a computed
+//! one may be filled in. Whatever a plan fixes must come out the same when Terraform plans again
+//! during apply, by which time unknowns are known.
+
+use sutler_core::Value;
+use sutler_core::canonical::Comparer;
+use sutler_core::descriptor::Slot;
+use sutler_core::diff::Diff;
+use sutler_core::fill;
+
+use crate::form::{Attribute, Form, Nesting, Part, Shape, Style};
+
+/// The three forms of one value that a plan is made from.
+#[derive(Clone, Copy)]
+pub struct Sources<'a> {
+    /// As the user wrote it.
+    pub config: &'a Value,
+    /// The same with defaults, and with what the server filled in earlier.
+    pub declared: &'a Value,
+    /// What state holds at the same position.
+    pub prior: &'a Value,
+}
+
+impl Sources<'_> {
+    fn get(self, key: &str) -> Self {
+        Self { config: self.config.get(key), declared: self.declared.get(key), prior: self.prior.get(key) }
+    }
+}
+
+fn inputs(form: &Form) -> impl Iterator<Item = &Attribute> {
+    form.attributes.iter().filter(|attribute| attribute.part == Part::Input)
+}
+
+/// The planned inputs. `changing` says whether the handler will run, and so may fill things in.
+///
+/// Only single values keep their earlier spelling. A collection takes the configured order, since
+/// one with an unknown in it has to, and must not then change at apply.
+pub fn planned(form: &Form, sources: Sources, changing: bool) -> Value {
+    Planner { comparer: Comparer::new(sources.declared), changing }.object(&mut inputs(form), sources)
+}
+
+struct Planner<'a> {
+    comparer: Comparer<'a>,
+    changing: bool,
+}
+
+impl Planner<'_> {
+    fn object(&self, attributes: &mut dyn Iterator<Item = &Attribute>, sources: Sources) -> Value {
+        // Tags and kinds are in the value and in no attribute.
+        let strings = sources.config.entries().filter(|(_, value)| value.as_str().is_some());
+        let mut object: Value = strings.map(|(key, value)| (key, value.clone())).collect();
+        attributes.for_each(|attribute| {
+            object.set(&attribute.key, self.attribute(attribute, sources.get(&attribute.key)))
+        });
+        object
+    }
+
+    fn attribute(&self, attribute: &Attribute, sources: Sources) -> Value {
+        let Sources { config, declared, prior } = sources;
+        let is_single = matches!(attribute.shape, Shape::String | Shape::Number | Shape::Bool);
+        let is_unchanged = |field| !prior.is_null() && self.comparer.same(Slot::of(field), declared, prior);
+        match config {
+            _ if attribute.write_only => Value::Null,
+            Value::Null if !attribute.computed => Value::Null,
+            Value::Null
+                if declared.is_null()
+                    && self.changing
+                    && attribute.field.is_some_and(|field| field.computed) =>
+            {
+                Value::Unknown
+            }
+            _ if is_single && attribute.field.is_some_and(is_unchanged) => prior.clone(),
+            Value::Null => declared.clone(),
+            _ if attribute.style == Style::Plain => config.clone(),
+            _ => self.nested(&attribute.shape, sources),
+        }
+    }
+
+    fn nested(&self, shape: &Shape, sources: Sources) -> Value {
+        match (shape, sources.config) {
+            (Shape::Collection(nesting, item), Value::List(items)) => {
+                let priors = if *nesting == Nesting::Set { &[] } else { sources.prior.items() };
+                let entries = items.iter().zip(sources.declared.items()).enumerate();
+                let plan = |(index, (config, declared))| {
+                    self.nested(
+                        item,
+                        Sources {
+                            config,
+                            declared,
+                            prior: priors.get::<usize>(index).unwrap_or(&Value::Null),
+                        },
+                    )
+                };
+                entries.map(plan).collect()
+            }
+            (Shape::Collection(_, item), Value::Map(entries)) => {
+                entries.keys().map(|key| (key, self.nested(item, sources.get(key)))).collect()
+            }
+            (Shape::Wrapped(_, item), _) => self.nested(item, sources),
+            (Shape::Object(attributes) | Shape::Special(_, attributes), Value::Map(_)) => {
+                self.object(&mut attributes.iter(), sources)
+            }
+            (Shape::Variants(union, attributes), Value::Map(_))
+                if let Some(position) = union.select(sources.config) =>
+            {
+                let prior =
+                    if union.select(sources.prior) == Some(position) { sources.prior } else { &Value::Null };
+                self.nested(&attributes[position].shape, Sources { prior, ..sources })
+            }
+            (_, other) => other.clone(),
+        }
+    }
+}
+
+/// Whether Terraform accepts the prior inputs, whole, as the plan for this configuration.
+pub fn accepts_prior(form: &Form, config: &Value, prior: &Value) -> bool {
+    inputs(form).all(|attribute| accepts(attribute, config.get(&attribute.key), prior.get(&attribute.key)))
+}
+
+fn accepts(attribute: &Attribute, config: &Value, prior: &Value) -> bool {
+    if attribute.write_only || (config.is_null() && attribute.computed) {
+        return true;
+    }
+    if config.is_null() || prior.is_null() {
+        return config == prior;
+    }
+    let Some((nesting, inner)) = attribute.shape.nested().filter(|_| attribute.style == Style::Block) else {
+        return true;
+    };
+    let block = |config: &Value, prior: &Value| {
+        inner.iter().all(|inner| accepts(inner, config.get(&inner.key), prior.get(&inner.key)))
+    };
+    match (&attribute.shape, nesting) {
+        (_, Some(Nesting::Set)) => true,
+        (Shape::Collection(_, item) | Shape::Wrapped(_, item), _)
+            if matches!(**item, Shape::Variants(..)) =>
+        {
+            config == prior
+        }
+        (Shape::Variants(..), _) => config == prior,
+        (Shape::Collection(..), Some(Nesting::List)) => {
+            config.items().len() == prior.items().len()
+                && config.items().iter().zip(prior.items()).all(|(a, b)| block(a, b))
+        }
+        (Shape::Collection(..), _) => {
+            config.entries().map(|(key, _)| key).eq(prior.entries().map(|(key, _)| key))
+                && config.entries().all(|(key, entry)| block(entry, prior.get(key)))
+        }
+        _ => block(config, prior),
+    }
+}
+
+/// Takes out of refreshed inputs what the provider filled in where Terraform has no computed
+/// attribute to hold it: whole blocks, and fields inside plain values. It would show as drift.
+pub fn confine(form: &Form, prior: &Value, refreshed: &mut Value) {
+    if prior != refreshed {
+        confine_object(&mut inputs(form), prior, refreshed);
+    }
+}
+
+fn confine_object(attributes: &mut dyn Iterator<Item = &Attribute>, prior: &Value, refreshed: &mut Value) {
+    for attribute in attributes {
+        let Some(field) = attribute.field else { continue };
+        let prior = prior.get(&attribute.key);
+        refreshed.edit(&attribute.key, |refreshed| match attribute.style {
+            _ if prior == refreshed => {}
+            Style::Block if prior.is_null() && field.computed => *refreshed = Value::Null,
+            _ if prior.is_null() => {}
+            Style::Plain if field.ty.reaches(&|inner| inner.is_filled()) => {
+                let (slot, mut filled) = (Slot::of(field), prior.clone());
+                fill::defaults(slot, &mut filled, &|_| None);
+                fill::inherit(Comparer::new(prior), slot, &mut filled, refreshed, |inner| inner.is_filled());
+                if Diff::between(slot, refreshed, &filled, true).is_empty() {
+                    *refreshed = prior.clone();
+                }
+            }
+            Style::Plain => {}
+            _ => confine_nested(Slot::of(field), &attribute.shape, prior, refreshed),
+        });
+    }
+}
+
+fn confine_nested(slot: Slot, shape: &Shape, prior: &Value, refreshed: &mut Value) {
+    match (shape, &mut *refreshed) {
+        // Reconciling put entries in their prior order.
+        (Shape::Collection(_, item), Value::List(items)) => {
+            items
+                .iter_mut()
+                .zip(prior.items())
+                .for_each(|(entry, prior)| confine_nested(slot.item(), item, prior, entry));
+        }
+        (Shape::Collection(_, item), Value::Map(entries)) => {
+            entries
+                .iter_mut()
+                .for_each(|(key, entry)| confine_nested(slot.item(), item, prior.get(key), entry));
+        }
+        (Shape::Wrapped(_, item), _) => confine_nested(slot, item, prior, refreshed),
+        (Shape::Object(attributes), _) => confine_object(&mut attributes.iter(), prior, refreshed),
+        (Shape::Variants(union, attributes), other) => {
+            if let Some(position) = union.select(other).filter(|_| slot.same_variant(prior, other)) {
+                confine_nested(slot, &attributes[position].shape, prior, other);
+            }
+        }
+        _ => {}
+    }
+}
