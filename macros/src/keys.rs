@@ -1,6 +1,6 @@
 //! Reads the attributes of one item, field or variant.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use sutler_vocabulary::rules::{self, Settings, Spelling};
 use sutler_vocabulary::{Form, Key, Place};
@@ -140,6 +140,11 @@ fn entries(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
         match &token {
             TokenTree::Punct(sign) if sign.as_char() == ',' && depth == 0 => {
                 entries.push(std::mem::take(&mut entry));
+                continue;
+            }
+            // A `macro_rules` fragment such as `$key:meta` arrives in an invisible group.
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None && entry.is_empty() => {
+                entry.extend(group.stream());
                 continue;
             }
             TokenTree::Punct(sign) if sign.as_char() == '<' => depth += 1,

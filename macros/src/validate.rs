@@ -38,13 +38,8 @@ fn check_contradictions(level: &Level, errors: &mut Errors) {
     if level.keys.settings.is_empty() {
         return;
     }
-    for (key, message) in level.keys.for_rules().contradictions() {
-        // A malformed `key` or `members` has its own error, and is not also missing.
-        let is_echo =
-            key.attribute == "list" && (level.keys.mentions("key") || level.keys.mentions("members"));
-        if !is_echo {
-            errors.at(blamed(level, key.attribute), message);
-        }
+    for (key, message) in level.keys.for_rules().contradictions(&|key| level.keys.mentions(key)) {
+        errors.at(blamed(level, key.attribute), message);
     }
 }
 

@@ -4,6 +4,7 @@
 //! derives read it one way and the generator the other, so neither can say what the other cannot.
 
 mod keys;
+pub mod layout;
 pub mod names;
 pub mod rules;
 

@@ -112,7 +112,8 @@ pub fn check_schema(place: Place, spec: &Value) -> Vec<Violation> {
             Err(refusal) => violations.push(violation(Some(name), refusal.message.clone(), refusal.hint())),
         }
     }
-    for (key, message) in Settings::of_schema(place, spec).contradictions() {
+    let is_written = |attribute: &str| additions.contains_key(attribute);
+    for (key, message) in Settings::of_schema(place, spec).contradictions(&is_written) {
         violations.push(violation(Some(Spelling::Schema.of(key)), message, None));
     }
     violations

@@ -33,11 +33,14 @@ type Blame = Vec<(&'static Key, String)>;
 
 impl Settings<'_> {
     /// Each key that contradicts another, with the message for it.
-    pub fn contradictions(&self) -> Vec<(&'static Key, String)> {
+    ///
+    /// `is_written` tells whether a key is there at all, so that a malformed one is not also
+    /// reported as missing.
+    pub fn contradictions(&self, is_written: &dyn Fn(&str) -> bool) -> Vec<(&'static Key, String)> {
         let mut found = Vec::new();
         self.check_exclusions(&mut found);
         self.check_bounds(&mut found);
-        self.check_list(&mut found);
+        self.check_list(is_written, &mut found);
         self.check_default(&mut found);
         found
     }
@@ -73,13 +76,13 @@ impl Settings<'_> {
         }
     }
 
-    fn check_list(&self, found: &mut Blame) {
+    fn check_list(&self, is_written: &dyn Fn(&str) -> bool, found: &mut Blame) {
         let Some((_, list)) = self.get("list") else { return };
         if list != "keyed" {
             for attribute in ["key", "members"] {
                 self.blame(attribute, format!("makes a keyed list, but `list` is {list}"), found);
             }
-        } else if !self.has("key") && !self.has("members") {
+        } else if !is_written("key") && !is_written("members") {
             self.blame("list", "is \"keyed\", which needs `key` or `members`".to_owned(), found);
         }
         if list == "atomic" {

@@ -58,11 +58,11 @@ shapes! {
     {T} BTreeMap<String, T> => Map<T::Shape>, {T} HashMap<String, T> => Map<T::Shape>,
 }
 
-/// Declares each need: a trait of the shapes that meet it, and the function that asks for it. The
-/// trait's parameter is the field's type, for the message.
+/// Declares a trait of the shapes that meet each need. Its parameter is the field's type, for the
+/// message. The functions stay outside, or the compiler would quote this macro in every error.
 macro_rules! needs {
-    ($($function:ident, $need:ident, $message:tt: $([$($generics:tt)*] $shape:ty),*;)*) => {$(
-        /// The shapes that the function of the same meaning accepts.
+    ($($need:ident, $message:tt: $([$($generics:tt)*] $shape:ty),*;)*) => {$(
+        /// The shapes that meet one need.
         #[diagnostic::on_unimplemented(message = $message, label = "does not suit the field's type")]
         pub trait $need<F> {}
 
@@ -72,28 +72,46 @@ macro_rules! needs {
             #[diagnostic::do_not_recommend]
             impl<F, $($generics)*> $need<F> for $shape {}
         )*
-
-        /// Compiles only if the field's type meets the need of this name.
-        pub fn $function<F: Shaped<Shape: $need<F>>>() {}
     )*};
 }
 
 needs! {
-    text, IsText, "a field of type `{F}` cannot hold a string": [] Text, [] Choice;
-    boolean, IsBoolean, "a field of type `{F}` cannot hold a boolean": [] Boolean, [] Choice;
-    whole, IsNumber, "a field of type `{F}` cannot hold a number": [] Whole, [] Fraction, [] Choice;
-    fraction, IsFraction, "a field of type `{F}` cannot hold a fraction": [] Fraction, [] Choice;
-    strings, HasStrings, "this key needs a string or a collection of strings, not `{F}`":
+    IsText, "a field of type `{F}` cannot hold a string": [] Text, [] Choice;
+    IsBoolean, "a field of type `{F}` cannot hold a boolean": [] Boolean, [] Choice;
+    IsNumber, "a field of type `{F}` cannot hold a number": [] Whole, [] Fraction, [] Choice;
+    IsFraction, "a field of type `{F}` cannot hold a fraction": [] Fraction, [] Choice;
+    HasStrings, "this key needs a string or a collection of strings, not `{F}`":
         [] Text, [] Choice, [S: HasStrings<F>] List<S>, [S: HasStrings<F>] Map<S>;
-    numbers, HasNumbers, "this key needs a number or a collection of numbers, not `{F}`":
+    HasNumbers, "this key needs a number or a collection of numbers, not `{F}`":
         [] Whole, [] Fraction, [] Choice, [S: HasNumbers<F>] List<S>, [S: HasNumbers<F>] Map<S>;
-    list, IsList, "this key needs a list, not `{F}`": [S] List<S>;
-    collection, IsCollection, "this key needs a list or a map, not `{F}`": [S] List<S>, [S] Map<S>;
-    shareable, IsShareable, "`shared` needs a map, an object, or a list with `list = \"set\"`, `key` or `members`, not `{F}`":
+    IsList, "this key needs a list, not `{F}`": [S] List<S>;
+    IsCollection, "this key needs a list or a map, not `{F}`": [S] List<S>, [S] Map<S>;
+    IsShareable, "`shared` needs a map, an object, or a list with `list = \"set\"`, `key` or `members`, not `{F}`":
         [S] Map<S>, [T] Struct<T>;
-    block, IsBlock, "`block` needs an object, or a list or map of objects, not `{F}`":
+    IsBlock, "`block` needs an object, or a list or map of objects, not `{F}`":
         [T] Struct<T>, [T] List<Struct<T>>, [T] Map<Struct<T>>, [] List<Open>, [] Map<Open>;
 }
+
+/// Compiles only for a string.
+pub fn text<F: Shaped<Shape: IsText<F>>>() {}
+/// Compiles only for a boolean.
+pub fn boolean<F: Shaped<Shape: IsBoolean<F>>>() {}
+/// Compiles only for any number.
+pub fn whole<F: Shaped<Shape: IsNumber<F>>>() {}
+/// Compiles only for a number that can have a fraction.
+pub fn fraction<F: Shaped<Shape: IsFraction<F>>>() {}
+/// Compiles only for strings, alone or in collections.
+pub fn strings<F: Shaped<Shape: HasStrings<F>>>() {}
+/// Compiles only for numbers, alone or in collections.
+pub fn numbers<F: Shaped<Shape: HasNumbers<F>>>() {}
+/// Compiles only for a list.
+pub fn list<F: Shaped<Shape: IsList<F>>>() {}
+/// Compiles only for a list or a map.
+pub fn collection<F: Shaped<Shape: IsCollection<F>>>() {}
+/// Compiles only for a map or an object.
+pub fn shareable<F: Shaped<Shape: IsShareable<F>>>() {}
+/// Compiles only for an object, or a list or map of objects.
+pub fn block<F: Shaped<Shape: IsBlock<F>>>() {}
 
 /// The shape of a list of objects.
 #[diagnostic::on_unimplemented(
@@ -116,7 +134,7 @@ pub fn entries<F: Shaped<Shape: HasEntries<F, Entry = T>>, T>() -> &'static T {
 }
 
 /// The shape of a list that `members` can name.
-#[diagnostic::on_unimplemented(message = "`members` must name a list, not a `{F}`", label = "is no list")]
+#[diagnostic::on_unimplemented(message = "`members` must name a list, not `{F}`", label = "is no list")]
 pub trait IsMembers<F> {}
 
 #[diagnostic::do_not_recommend]
@@ -127,7 +145,7 @@ pub fn members<F: Shaped<Shape: IsMembers<F>>>(_: &F) {}
 
 /// A type whose field may be left out.
 #[diagnostic::on_unimplemented(
-    message = "this key needs a field that may be left out, not a `{Self}`",
+    message = "this key needs a field that may be left out, not `{Self}`",
     label = "needs an `Option`"
 )]
 pub trait Optional {}
