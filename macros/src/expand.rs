@@ -1,7 +1,7 @@
 //! Writes the impls. Each field costs one short call in each direction; the rest is in the runtime.
 
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use sutler_vocabulary::Place;
 use syn::spanned::Spanned;
 
@@ -113,10 +113,13 @@ impl Expander<'_> {
     fn object_conversion(&self) -> Conversion {
         let support = &self.support;
         let descriptor = quote!(<Self as #support::Object>::descriptor);
-        let (mut reads, mut writes) = (Vec::new(), Vec::new());
-        for field in &self.item.parts {
+        let (mut reads, mut fields, mut writes) = (Vec::new(), Vec::new(), Vec::new());
+        for (position, field) in self.item.parts.iter().enumerate() {
             let (name, at) = (field.ident, Span::call_site().located_at(field.ident.span()));
-            reads.push(quote_spanned!(at=> #name: match __reader.read() { Some(__field) => __field, _ => break 'read }));
+            let local = format_ident!("__field{}", position, span = at);
+            // One statement a field: in one expression, every `Option` would need a drop flag.
+            reads.push(quote_spanned!(at=> let Some(#local) = __reader.read() else { break 'read };));
+            fields.push(quote!(#name: #local));
             writes.push(quote_spanned!(at=> __writer.write(self.#name);));
         }
         let attempt = if reads.is_empty() {
@@ -124,7 +127,7 @@ impl Expander<'_> {
                 return Ok(Self {});
             })
         } else {
-            quote!('read: { return Ok(Self { #(#reads),* }); })
+            quote!('read: { #(#reads)* return Ok(Self { #(#fields),* }); })
         };
         Conversion {
             ty: quote!(#support::Type::Object(#support::Link::Code(#descriptor))),

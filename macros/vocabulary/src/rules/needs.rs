@@ -58,6 +58,7 @@ impl Settings<'_> {
             "key" | "members" | "unique_by" => Need::Entries,
             "shared" if !self.has("list") && !self.has("key") && !self.has("members") => Need::Shareable,
             "block" => Need::Block,
+            "terraform_form" if value == "single" && !self.has("block") => Need::Block,
             _ => return None,
         })
     }

@@ -1,5 +1,8 @@
 //! Types that between them use every derive and every form of key.
 
+// Overlapping groups and a boxed list are here on purpose.
+#![allow(clippy::duplicated_attributes, clippy::box_collection)]
+
 use std::collections::{BTreeMap, HashMap};
 
 use sutler::{Component, Enum, Function, Number, Object, Output, Resource, Union, Value};

@@ -26,7 +26,7 @@ struct Unsuitable {
     f: Vec<String>,
     #[resource(default = 1)]
     g: bool,
-    #[resource(write_only)]
+    #[resource(write_only, terraform_form = "single")]
     h: bool,
 }
 

@@ -88,7 +88,7 @@ needs! {
     IsCollection, "this key needs a list or a map, not `{F}`": [S] List<S>, [S] Map<S>;
     IsShareable, "`shared` needs a map, an object, or a list with `list = \"set\"`, `key` or `members`, not `{F}`":
         [S] Map<S>, [T] Struct<T>;
-    IsBlock, "`block` needs an object, or a list or map of objects, not `{F}`":
+    IsBlock, "a block needs an object, or a list or map of objects, not `{F}`":
         [T] Struct<T>, [T] List<Struct<T>>, [T] Map<Struct<T>>, [] List<Open>, [] Map<Open>;
 }
 
