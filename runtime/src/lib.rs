@@ -1,7 +1,14 @@
 //! Write an infrastructure provider once and serve Pulumi, Terraform and OpenTofu.
 
 mod api;
+mod concealed;
+mod grpc;
 mod launch;
+mod lifecycle;
+mod logging;
+mod panics;
+mod pulumi;
+mod terraform;
 
 pub use api::component::{Child, Construct, Inputs, Scope};
 pub use api::context::Context;
@@ -10,6 +17,7 @@ pub use api::function::{Ephemeral, Lease, Lookup, Method, Pure, Target};
 pub use api::handler::{Absent, Handler, absent};
 pub use api::provider::Provider;
 pub use api::state::{State, Stored};
+pub use concealed::conceal;
 pub use sutler_core::descriptor;
 pub use sutler_core::diff::{Change, ChangeKind, Diff};
 pub use sutler_core::ownership;

@@ -4,10 +4,11 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use sutler_core::descriptor::{Name, ObjectType};
+use sutler_core::descriptor::{ObjectType, ResourceType};
 use sutler_core::typed::{Component, Object, Output, Resource, Typed};
 use sutler_core::{Failure, Value};
 
+use super::provider::resource_type;
 use crate::Result;
 
 /// Builds component `C` from child resources. It runs in every preview and update.
@@ -22,7 +23,7 @@ pub(crate) trait Registrar: Send + Sync {
 }
 
 pub(crate) struct Registration {
-    pub ty: Name,
+    pub ty: ResourceType,
     pub name: String,
     pub inputs: Value,
     pub depends_on: Vec<String>,
@@ -56,7 +57,12 @@ impl Scope {
     /// Registers a child and waits for the engine to plan or apply it. Join several calls to run
     /// them side by side.
     pub async fn create<R: Resource>(&self, name: &str, inputs: Inputs<R>) -> Result<Child<R>> {
-        let child = Registration { ty: R::NAME, name: name.to_owned(), inputs: inputs.value, depends_on: inputs.depends_on };
+        let child = Registration {
+            ty: resource_type::<R>(),
+            name: name.to_owned(),
+            inputs: inputs.value,
+            depends_on: inputs.depends_on,
+        };
         let Registered { urn, id, state } = self.registrar.register(child).await?;
         let derived = |value| Value::Derived(Box::new(value), vec![urn.clone()]);
         Ok(Child {

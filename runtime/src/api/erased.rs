@@ -10,7 +10,9 @@ use sutler_core::typed::{Component, Function, Resource, Typed};
 use sutler_core::{Failure, Value};
 
 use super::state::Record;
-use crate::{Construct, Context, Ephemeral, Handler, Lease, Lookup, Method, Pure, Result, Scope, State, Stored, Target};
+use crate::{
+    Construct, Context, Ephemeral, Handler, Lease, Lookup, Method, Pure, Result, Scope, State, Stored, Target,
+};
 
 /// The author's configured client.
 pub(crate) type Api = Arc<dyn Any + Send + Sync>;
@@ -37,7 +39,7 @@ pub(crate) struct ResourceCalls {
     pub can_plan: bool,
     pub can_list: bool,
     pub operate: fn(Api, Context, Operation) -> Pending<Vec<Record>>,
-    pub validate: fn(Value) -> Vec<Failure>,
+    pub validate: fn(Value) -> Result<Vec<Failure>, Failure>,
     pub diff: fn(Record, Value, &mut Diff),
     pub upgrade: fn(&Stored) -> Result<Option<Record>>,
 }
@@ -45,14 +47,13 @@ pub(crate) struct ResourceCalls {
 impl ResourceCalls {
     pub fn of<H: Handler<R>, R: Resource>() -> Self {
         Self {
-            can_update: is_written(|(api, cx, prior, inputs)| <H as Handler<R>>::update(api, cx, prior, inputs)),
+            can_update: is_written(|(api, cx, prior, inputs)| {
+                <H as Handler<R>>::update(api, cx, prior, inputs)
+            }),
             can_plan: is_written(|(api, cx, prior, inputs)| <H as Handler<R>>::plan(api, cx, prior, inputs)),
             can_list: is_written(|(api, cx, query)| <H as Handler<R>>::list(api, cx, query)),
             operate: |api, cx, operation| Box::pin(operate::<H, R>(api, cx, operation)),
-            validate: |inputs| match R::from_value(inputs) {
-                Ok(inputs) => H::validate(&inputs),
-                Err(failure) => vec![failure],
-            },
+            validate: |inputs| Ok(H::validate(&R::from_value(inputs)?)),
             // State left by a failed create has no typed form, and keeps the runtime's own diff.
             diff: |prior, inputs, diff| {
                 if let (Ok(prior), Ok(inputs)) = (State::from_record(prior), R::from_value(inputs)) {
@@ -69,7 +70,11 @@ fn is_written<Arguments, Future>(_: impl FnOnce(Arguments) -> Future) -> bool {
     size_of::<Future>() != 0
 }
 
-async fn operate<H: Handler<R>, R: Resource>(api: Api, cx: Context, operation: Operation) -> Result<Vec<Record>> {
+async fn operate<H: Handler<R>, R: Resource>(
+    api: Api,
+    cx: Context,
+    operation: Operation,
+) -> Result<Vec<Record>> {
     let (api, cx) = (typed::<H>(&api), &cx);
     let restore = |prior: Option<Record>| prior.map(State::from_record).transpose();
     let mut records = Vec::new();
@@ -81,7 +86,9 @@ async fn operate<H: Handler<R>, R: Resource>(api: Api, cx: Context, operation: O
                 keep(state);
             }
         }
-        Operation::Update(prior, inputs) => keep(api.update(cx, State::from_record(prior)?, R::from_value(inputs)?).await?),
+        Operation::Update(prior, inputs) => {
+            keep(api.update(cx, State::from_record(prior)?, R::from_value(inputs)?).await?)
+        }
         Operation::Delete(state) => api.delete(cx, State::from_record(state)?).await?,
         Operation::Plan(prior, inputs) => api.plan(cx, restore(prior)?, R::from_value(inputs)?).await?,
         Operation::List(query) => {
@@ -112,13 +119,17 @@ impl FunctionCalls {
 
     pub fn lookup<H: Lookup<F>, F: Function>() -> Self {
         Self::Lookup(|api, cx, args| {
-            Box::pin(async move { Ok(typed::<H>(&api).lookup(&cx, F::from_value(args)?).await?.into_value()) })
+            Box::pin(
+                async move { Ok(typed::<H>(&api).lookup(&cx, F::from_value(args)?).await?.into_value()) },
+            )
         })
     }
 
     pub fn method<H: Method<F>, F: Function>() -> Self {
         Self::Method(|api, cx, target, args| {
-            Box::pin(async move { Ok(typed::<H>(&api).call(&cx, target, F::from_value(args)?).await?.into_value()) })
+            Box::pin(async move {
+                Ok(typed::<H>(&api).call(&cx, target, F::from_value(args)?).await?.into_value())
+            })
         })
     }
 
@@ -126,7 +137,8 @@ impl FunctionCalls {
         Self::Ephemeral {
             open: |api, cx, args| {
                 Box::pin(async move {
-                    let Lease { value, handle, renew_in } = typed::<H>(&api).open(&cx, F::from_value(args)?).await?;
+                    let Lease { value, handle, renew_in } =
+                        typed::<H>(&api).open(&cx, F::from_value(args)?).await?;
                     Ok(Lease { value: value.into_value(), handle, renew_in })
                 })
             },

@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 use std::pin::Pin;
 use std::task::Poll;
 
+use sutler_core::Failure;
 use sutler_core::diff::Diff;
 use sutler_core::typed::Resource;
-use sutler_core::Failure;
 
 use crate::{Context, Error, Result, State, Stored};
 
@@ -24,10 +24,20 @@ pub trait Handler<R: Resource>: Send + Sync + 'static {
     fn create(&self, cx: &Context, inputs: R) -> impl Future<Output = Result<State<R>>> + Send;
 
     /// Reads the resource; `None` if it is gone. `prior` is absent in an import.
-    fn read(&self, cx: &Context, id: &str, prior: Option<State<R>>) -> impl Future<Output = Result<Option<State<R>>>> + Send;
+    fn read(
+        &self,
+        cx: &Context,
+        id: &str,
+        prior: Option<State<R>>,
+    ) -> impl Future<Output = Result<Option<State<R>>>> + Send;
 
     /// Changes the resource in place. Without this method, any change replaces it.
-    fn update(&self, cx: &Context, prior: State<R>, inputs: R) -> impl Future<Output = Result<State<R>>> + Send {
+    fn update(
+        &self,
+        cx: &Context,
+        prior: State<R>,
+        inputs: R,
+    ) -> impl Future<Output = Result<State<R>>> + Send {
         let _ = (cx, prior, inputs);
         absent()
     }
@@ -48,7 +58,12 @@ pub trait Handler<R: Resource>: Send + Sync + 'static {
 
     /// Checks a planned create or update, once every input is known. It may read the API, fail,
     /// or call [`Context::warn`], and must change nothing.
-    fn plan(&self, cx: &Context, prior: Option<State<R>>, inputs: R) -> impl Future<Output = Result<()>> + Send {
+    fn plan(
+        &self,
+        cx: &Context,
+        prior: Option<State<R>>,
+        inputs: R,
+    ) -> impl Future<Output = Result<()>> + Send {
         let _ = (cx, prior, inputs);
         absent()
     }

@@ -64,7 +64,8 @@ impl<H: Send + Sync + 'static> Provider<H> {
             functions: Vec::new(),
             types: Vec::new(),
         };
-        let registry = Registry { package, connect: Box::new(connect), members: Vec::new(), functions: Vec::new() };
+        let registry =
+            Registry { package, connect: Box::new(connect), members: Vec::new(), functions: Vec::new() };
         Self { registry, handler: PhantomData }
     }
 
@@ -73,14 +74,7 @@ impl<H: Send + Sync + 'static> Provider<H> {
     where
         H: Handler<R>,
     {
-        let ty = ResourceType {
-            name: R::NAME,
-            inputs: Link::Code(R::descriptor),
-            outputs: Link::Code(R::Outputs::descriptor),
-            query: Some(Link::Code(R::Query::descriptor)),
-            component: false,
-        };
-        self.registry.add_resource(ty, ResourceCalls::of::<H, R>());
+        self.registry.add_resource(resource_type::<R>(), ResourceCalls::of::<H, R>());
         self
     }
 
@@ -133,7 +127,12 @@ impl<H: Send + Sync + 'static> Provider<H> {
     }
 
     fn function<F: Function>(mut self, calls: FunctionCalls) -> Self {
-        let ty = FunctionType { name: F::NAME, inputs: Link::Code(F::descriptor), outputs: F::Outputs::ty(), kind: F::KIND };
+        let ty = FunctionType {
+            name: F::NAME,
+            inputs: Link::Code(F::descriptor),
+            outputs: F::Outputs::ty(),
+            kind: F::KIND,
+        };
         self.registry.package.functions.push(ty);
         self.registry.functions.push(calls);
         self
@@ -174,5 +173,15 @@ impl<H: Send + Sync + 'static> Provider<H> {
 
     pub(crate) fn into_registry(self) -> Registry {
         self.registry
+    }
+}
+
+pub(crate) fn resource_type<R: Resource>() -> ResourceType {
+    ResourceType {
+        name: R::NAME,
+        inputs: Link::Code(R::descriptor),
+        outputs: Link::Code(R::Outputs::descriptor),
+        query: Some(Link::Code(R::Query::descriptor)),
+        component: false,
     }
 }

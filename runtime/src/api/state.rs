@@ -23,7 +23,11 @@ impl<R: Resource> State<R> {
     }
 
     pub(crate) fn from_record(record: Record) -> Result<Self, Failure> {
-        Ok(Self { id: record.id, inputs: R::from_value(record.inputs)?, outputs: Typed::from_value(record.outputs)? })
+        Ok(Self {
+            id: record.id,
+            inputs: R::from_value(record.inputs)?,
+            outputs: Typed::from_value(record.outputs)?,
+        })
     }
 
     pub(crate) fn into_record(self) -> Record {

@@ -17,7 +17,7 @@ impl Typed for String {
     }
 
     fn from_value(value: Value) -> Result<Self, Failure> {
-        match value {
+        match value.opened() {
             Value::String(text) => Ok(text),
             other => Err(Failure::expected("a string", &other)),
         }
@@ -34,7 +34,7 @@ impl Typed for bool {
     }
 
     fn from_value(value: Value) -> Result<Self, Failure> {
-        match value {
+        match value.opened() {
             Value::Bool(value) => Ok(value),
             other => Err(Failure::expected("a boolean", &other)),
         }
@@ -53,9 +53,11 @@ impl Typed for Number {
     }
 
     fn from_value(value: Value) -> Result<Self, Failure> {
-        match value {
+        match value.opened() {
             Value::Number(number) => Ok(number),
-            other => other.as_str().and_then(Number::parse).ok_or_else(|| Failure::expected("a number", &other)),
+            other => {
+                other.as_str().and_then(Number::parse).ok_or_else(|| Failure::expected("a number", &other))
+            }
         }
     }
 
@@ -72,7 +74,11 @@ impl Typed for f64 {
 
     fn from_value(value: Value) -> Result<Self, Failure> {
         let number = Number::from_value(value)?.as_f64();
-        if number.is_finite() { Ok(number) } else { Err(Failure::new(Path::default(), "the number is too large")) }
+        if number.is_finite() {
+            Ok(number)
+        } else {
+            Err(Failure::new(Path::default(), "the number is too large"))
+        }
     }
 
     fn into_value(self) -> Value {
@@ -138,11 +144,14 @@ impl<T: Typed> Typed for Option<T> {
     }
 
     fn from_value(value: Value) -> Result<Self, Failure> {
-        if value.is_null() { Ok(None) } else { T::from_value(value).map(Some) }
+        if value.is_null() { Ok(None) } else { Ok(Some(T::from_value(value)?)) }
     }
 
     fn into_value(self) -> Value {
-        self.map_or(Value::Null, T::into_value)
+        match self {
+            Some(value) => value.into_value(),
+            None => Value::Null,
+        }
     }
 }
 
@@ -154,7 +163,7 @@ impl<T: Typed> Typed for Box<T> {
     }
 
     fn from_value(value: Value) -> Result<Self, Failure> {
-        T::from_value(value).map(Box::new)
+        Ok(Box::new(T::from_value(value)?))
     }
 
     fn into_value(self) -> Value {
@@ -168,13 +177,20 @@ impl<T: Typed> Typed for Box<T> {
 type Take<'a, K> = &'a mut dyn FnMut(K, Value) -> Result<(), Failure>;
 
 fn each_item(value: Value, take: Take<()>) -> Result<(), Failure> {
+    let value = value.opened();
     let Value::List(items) = value else { return Err(Failure::expected("a list", &value)) };
-    items.into_iter().enumerate().try_for_each(|(index, item)| take((), item).map_err(|failure| failure.within(index)))
+    items
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(index, item)| take((), item).map_err(|failure| failure.within(index)))
 }
 
 fn each_entry(value: Value, take: Take<String>) -> Result<(), Failure> {
+    let value = value.opened();
     let Value::Map(entries) = value else { return Err(Failure::expected("a map", &value)) };
-    entries.into_iter().try_for_each(|(key, entry)| take(key.clone(), entry).map_err(|failure| failure.within(key.as_str())))
+    entries
+        .into_iter()
+        .try_for_each(|(key, entry)| take(key.clone(), entry).map_err(|failure| failure.within(key.as_str())))
 }
 
 impl<T: Typed> Typed for Vec<T> {

@@ -114,7 +114,7 @@ pub struct Reader {
 impl Reader {
     /// Starts on `value`. If that is no object, every read fails.
     pub fn new(object: &'static ObjectType, value: Value) -> Self {
-        let (properties, failure) = match value {
+        let (properties, failure) = match value.opened() {
             Value::Map(properties) => (properties, None),
             other => (Map::new(), Some(Failure::expected("an object", &other))),
         };

@@ -32,14 +32,20 @@ pub trait Typed: Sized + Send + 'static {
 }
 
 /// A struct with named fields, or `()` for none.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an object", note = "add `#[derive(sutler::Object)]` to it")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an object",
+    note = "add `#[derive(sutler::Object)]` to it"
+)]
 pub trait Object: Typed {
     /// Its descriptor, built on first use.
     fn descriptor() -> &'static ObjectType;
 }
 
 /// The inputs of a resource.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a resource", note = "add `#[derive(sutler::Resource)]` to it")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource",
+    note = "add `#[derive(sutler::Resource)]` to it"
+)]
 pub trait Resource: Object {
     /// What it is called.
     const NAME: Name;
@@ -50,7 +56,10 @@ pub trait Resource: Object {
 }
 
 /// The inputs of a component.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a component", note = "add `#[derive(sutler::Component)]` to it")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component",
+    note = "add `#[derive(sutler::Component)]` to it"
+)]
 pub trait Component: Object {
     /// What it is called.
     const NAME: Name;
@@ -59,14 +68,20 @@ pub trait Component: Object {
 }
 
 /// A resource or component: something that can have methods.
-#[diagnostic::on_unimplemented(message = "`{Self}` cannot have methods", note = "`method_of` names a resource or a component")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot have methods",
+    note = "`method_of` names a resource or a component"
+)]
 pub trait HasMethods {
     /// How its methods refer to it.
     const RECEIVER: Receiver;
 }
 
 /// The arguments of a function or method.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a function", note = "add `#[derive(sutler::Function)]` to it")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a function",
+    note = "add `#[derive(sutler::Function)]` to it"
+)]
 pub trait Function: Object {
     /// What it is called.
     const NAME: Name;

@@ -33,9 +33,17 @@ impl<T: Typed> Output<T> {
     }
 
     /// As [`Self::map`], from two outputs.
-    pub fn zip<S: Typed, U: Typed>(&self, other: &Output<S>, compute: impl FnOnce(T, S) -> U) -> Result<Output<U>, Failure> {
+    pub fn zip<S: Typed, U: Typed>(
+        &self,
+        other: &Output<S>,
+        compute: impl FnOnce(T, S) -> U,
+    ) -> Result<Output<U>, Failure> {
         let result = if self.value.is_known() && other.value.is_known() {
-            compute(T::from_value(self.value.clone().unmarked())?, S::from_value(other.value.clone().unmarked())?).into_value()
+            compute(
+                T::from_value(self.value.clone().unmarked())?,
+                S::from_value(other.value.clone().unmarked())?,
+            )
+            .into_value()
         } else {
             Value::Unknown
         };

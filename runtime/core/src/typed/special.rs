@@ -65,7 +65,8 @@ impl Typed for Asset {
         Type::Asset
     }
 
-    fn from_value(mut value: Value) -> Result<Self, Failure> {
+    fn from_value(value: Value) -> Result<Self, Failure> {
+        let mut value = value.unmarked();
         match value.get(KIND).as_str() {
             Some(ASSET) => Ok(Self {
                 hash: property(&mut value, "hash")?,
@@ -84,7 +85,12 @@ impl Typed for Asset {
             Some(archive) => archive.into_value(),
             None => special(
                 ASSET,
-                [("hash", self.hash.into()), ("text", self.text.into()), ("path", self.path.into()), ("uri", self.uri.into())],
+                [
+                    ("hash", self.hash.into()),
+                    ("text", self.text.into()),
+                    ("path", self.path.into()),
+                    ("uri", self.uri.into()),
+                ],
             ),
         }
     }
@@ -95,7 +101,8 @@ impl Typed for Archive {
         Type::Archive
     }
 
-    fn from_value(mut value: Value) -> Result<Self, Failure> {
+    fn from_value(value: Value) -> Result<Self, Failure> {
+        let mut value = value.unmarked();
         if value.get(KIND).as_str() != Some(ARCHIVE) {
             return Err(Failure::expected("an archive", &value));
         }
@@ -109,7 +116,15 @@ impl Typed for Archive {
 
     fn into_value(self) -> Value {
         let assets = self.assets.into_value();
-        special(ARCHIVE, [("hash", self.hash.into()), ("assets", assets), ("path", self.path.into()), ("uri", self.uri.into())])
+        special(
+            ARCHIVE,
+            [
+                ("hash", self.hash.into()),
+                ("assets", assets),
+                ("path", self.path.into()),
+                ("uri", self.uri.into()),
+            ],
+        )
     }
 }
 
@@ -118,7 +133,8 @@ impl Typed for Reference {
         Type::Reference
     }
 
-    fn from_value(mut value: Value) -> Result<Self, Failure> {
+    fn from_value(value: Value) -> Result<Self, Failure> {
+        let mut value = value.unmarked();
         match value {
             Value::String(id) => Ok(Self { id: Some(id), urn: None }),
             _ if value.get(KIND).as_str() == Some(REFERENCE) => {

@@ -134,6 +134,24 @@ impl Value {
         self
     }
 
+    /// This value without its outermost marks, which pass to its items or entries.
+    pub fn opened(self) -> Self {
+        let (mut inner, mark): (Self, &dyn Fn(Self) -> Self) = match self {
+            Self::Secret(inner) => (inner.opened(), &Self::secret),
+            Self::Derived(inner, urns) => {
+                (inner.opened(), &move |part| Self::Derived(Box::new(part), urns.clone()))
+            }
+            bare => return bare,
+        };
+        let pass_on = |part: &mut Self| *part = if part.is_null() { Self::Null } else { mark(part.take()) };
+        match &mut inner {
+            Self::List(items) => items.iter_mut().for_each(pass_on),
+            Self::Map(entries) => entries.values_mut().for_each(pass_on),
+            _ => {}
+        }
+        inner
+    }
+
     /// Moves the value out, leaving null.
     pub fn take(&mut self) -> Self {
         std::mem::take(self)

@@ -1,0 +1,5 @@
+//! The `files` provider's binary.
+
+fn main() -> std::process::ExitCode {
+    files::provider().serve()
+}

@@ -1,0 +1,95 @@
+//! The engine's log.
+
+use sutler_core::Failure;
+use tokio::sync::Mutex;
+use tracing::Level;
+
+use super::messages::LogRequest;
+use crate::concealed::scrub;
+use crate::grpc::client::Client;
+use crate::logging::{self, Line};
+
+const DEBUG: i32 = 0;
+const INFO: i32 = 1;
+const WARNING: i32 = 2;
+
+/// The engine, dialled when there is first something to tell it.
+pub(super) struct Engine(Mutex<Link>);
+
+#[derive(Default)]
+struct Link {
+    address: Option<String>,
+    client: Option<Client>,
+}
+
+impl Engine {
+    pub fn at(address: Option<String>) -> Self {
+        Self(Mutex::new(Link { address, client: None }))
+    }
+
+    pub async fn attach(&self, address: String) {
+        if !address.is_empty() {
+            *self.0.lock().await = Link { address: Some(address), client: None };
+        }
+    }
+
+    async fn client(&self) -> Option<Client> {
+        let mut link = self.0.lock().await;
+        if link.client.is_none() {
+            link.client = Client::connect(link.address.as_deref()?).await.ok();
+        }
+        link.client.clone()
+    }
+
+    /// A log line is not worth failing an operation for, so one that cannot be sent is dropped.
+    async fn send(&self, request: LogRequest) {
+        if let Some(client) = self.client().await {
+            let _ = client.call::<()>("/pulumirpc.Engine/Log", &request).await;
+        }
+    }
+
+    /// `info` becomes the resource's status line. An `error` event is shown as a warning, since
+    /// only the handler's result says whether the operation failed.
+    pub async fn log(&self, urn: &str, line: Line) {
+        let severity = match line.level {
+            Level::ERROR | Level::WARN => WARNING,
+            Level::INFO => INFO,
+            _ => DEBUG,
+        };
+        self.send(LogRequest {
+            severity,
+            message: line.text,
+            urn: urn.to_owned(),
+            ephemeral: severity == INFO,
+        })
+        .await;
+    }
+
+    pub async fn warn(&self, urn: &str, warnings: Vec<Failure>) {
+        for warning in warnings {
+            self.send(LogRequest {
+                severity: WARNING,
+                message: scrub(&warning.to_string()),
+                urn: urn.to_owned(),
+                ephemeral: false,
+            })
+            .await;
+        }
+    }
+
+    /// Runs `work` with its events logged against this resource.
+    pub async fn logging<T>(&self, urn: &str, work: impl Future<Output = T>) -> T {
+        logging::capture(work, |line| self.log(urn, line)).await
+    }
+
+    /// As [`Self::logging`], and then shows the warnings that the work gave.
+    pub async fn report<T>(
+        &self,
+        urn: &str,
+        work: impl Future<Output = crate::lifecycle::Outcome<T>>,
+    ) -> crate::Result<T> {
+        let outcome = self.logging(urn, work).await;
+        self.warn(urn, outcome.warnings).await;
+        outcome.result
+    }
+}
