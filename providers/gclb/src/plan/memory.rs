@@ -1,0 +1,100 @@
+//! What this process has seen of the run that it serves. A plan is asked about one resource at a
+//! time, and is told nothing of the others.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
+
+use gclb_compute::MapId;
+use gclb_generated::UrlMapRoutes;
+use sutler::Value;
+use sutler::ownership::{Ownership, Policy};
+
+use crate::change::Change;
+use crate::reads::locked;
+
+/// A map with the changes that have been planned for it so far.
+pub struct Planned {
+    pub map: Value,
+    /// The fingerprint of the live map that they start from; null if the run creates the map.
+    pub base: Value,
+    /// The declarations that it holds. Terraform plans a replacement twice.
+    pub declared: HashSet<Value>,
+}
+
+#[derive(Default)]
+pub struct Plans {
+    pub(super) planned: Mutex<HashMap<MapId, Planned>>,
+    /// What the routes resources that were read own, by map.
+    refreshed: Mutex<HashMap<MapId, Vec<Ownership>>>,
+}
+
+/// A routes resource that is in both the state and the program.
+struct Compared {
+    map: String,
+    numeric_id: String,
+    prior: UrlMapRoutes,
+    inputs: UrlMapRoutes,
+}
+
+/// The `diff` hook runs without a handler, so this belongs to the process.
+static COMPARED: Mutex<Vec<Compared>> = Mutex::new(Vec::new());
+
+pub fn note_compared(prior: &sutler::State<UrlMapRoutes>, inputs: &UrlMapRoutes) {
+    locked(&COMPARED).push(Compared {
+        map: prior.id.clone(),
+        numeric_id: prior.outputs.numeric_id.clone(),
+        prior: prior.inputs.clone(),
+        inputs: inputs.clone(),
+    });
+}
+
+impl Plans {
+    pub fn note_refreshed(&self, id: &MapId, owner: &Ownership) {
+        locked(&self.refreshed).entry(id.clone()).or_default().push(owner.clone());
+    }
+
+    /// Call after a write: the live map now says more than the plans do.
+    pub fn forget(&self, id: &MapId) {
+        locked(&self.planned).remove(id);
+    }
+
+    /// Whether all that `change` conflicts with belongs to resources that this run may destroy
+    /// first. One that was read and not compared with the program is tainted or removed. One that
+    /// was compared with the very `inputs` of this change is being replaced by it.
+    pub(super) fn may_make_room(&self, id: &MapId, map: &Value, change: &Change, inputs: &Value) -> bool {
+        use sutler::Typed;
+
+        let conflicts_with = |other: &Ownership| {
+            let policy = Policy { release: true, ..change.policy };
+            change
+                .owner
+                .union(other)
+                .merge(&change.declared, map, policy)
+                .err()
+                .map_or(0, |found| found.len())
+        };
+        let conflicts = conflicts_with(&change.owner);
+        if conflicts == 0 {
+            return false;
+        }
+        let is_about_map = |compared: &&Compared| {
+            compared.map == id.to_string() && map.get("id").as_str() == Some(&compared.numeric_id)
+        };
+        let mut stays = false;
+        for compared in locked(&COMPARED).iter().filter(is_about_map) {
+            let left = conflicts_with(&Ownership::of::<UrlMapRoutes>(&compared.prior.clone().into_value()));
+            let wanted = compared.inputs.clone().into_value();
+            let is_same = ["hostRules", "pathMatchers", "tests"]
+                .iter()
+                .all(|list| wanted.get(list) == inputs.get(list));
+            if is_same && left == 0 {
+                return true;
+            }
+            stays |= left < conflicts;
+        }
+        let refreshed = locked(&self.refreshed);
+        let leaving =
+            refreshed.get(id).into_iter().flatten().fold(change.owner.clone(), |all, one| all.union(one));
+        !stays && conflicts_with(&leaving) == 0
+    }
+}
