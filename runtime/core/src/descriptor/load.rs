@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use sutler_vocabulary::layout::{TYPE_USE, short_name, split_reference};
+
 use super::*;
 use crate::typed::Object;
 use crate::{Failure, Value};
-
-const TYPE_USE: [&str; 6] = ["type", "$ref", "oneOf", "discriminator", "items", "additionalProperties"];
 
 impl Package {
     /// Describes the package in a schema. References into other packages become `Any`, overlays
@@ -15,7 +15,8 @@ impl Package {
     ///
     /// The descriptors live until the process ends.
     pub fn load(schema: &Value) -> Result<Self, Failure> {
-        let name = schema.get("name").as_str().ok_or_else(|| Failure::new("name", "a package needs a name"))?;
+        let name =
+            schema.get("name").as_str().ok_or_else(|| Failure::new("name", "a package needs a name"))?;
         let loader = Loader::new(schema.get("types"));
         let mut receivers = HashMap::new();
         let mut note_methods = |owner: &Value, receiver| {
@@ -31,7 +32,8 @@ impl Package {
             note_methods(spec, receiver(resource.name));
             resources.push(resource);
         }
-        let functions = members(schema.get("functions")).map(|(token, spec)| loader.function(token, spec, receivers.get(token)));
+        let functions = members(schema.get("functions"))
+            .map(|(token, spec)| loader.function(token, spec, receivers.get(token)));
         Ok(Self {
             name: name.to_owned(),
             version: text(schema.get("version")),
@@ -60,12 +62,11 @@ fn link<T>(target: T) -> Link<T> {
     Link::Loaded(leak(OnceLock::from(target)))
 }
 
-fn short_name(token: &str) -> &str {
-    token.rsplit(':').next().unwrap_or(token)
-}
-
 fn without(spec: &Value, keys: &[&str]) -> Value {
-    spec.entries().filter(|(key, _)| !keys.contains(&key.as_str())).map(|(key, value)| (key, value.clone())).collect()
+    spec.entries()
+        .filter(|(key, _)| !keys.contains(&key.as_str()))
+        .map(|(key, value)| (key, value.clone()))
+        .collect()
 }
 
 fn describe(name: &str, schema: Value) -> Value {
@@ -74,7 +75,11 @@ fn describe(name: &str, schema: Value) -> Value {
 
 fn name_of(token: &str, spec: &Value) -> Name {
     let terraform = spec.get("language").get("sutler").get("terraformName").as_str();
-    Name { short: leak_text(short_name(token)), token: Some(leak_text(token)), terraform: terraform.map(leak_text) }
+    Name {
+        short: leak_text(short_name(token)),
+        token: Some(leak_text(token)),
+        terraform: terraform.map(leak_text),
+    }
 }
 
 fn lists(names: &Value, name: &str) -> bool {
@@ -114,12 +119,23 @@ impl Loader {
     /// An object with the properties of `shape` and the other keys of `owner`.
     fn object(&self, name: &str, owner: &Value, shape: &Value) -> ObjectType {
         let properties = shape.get("properties").entries().filter(|(name, _)| *name != "__self__");
-        let fields = properties.map(|(name, spec)| self.field(describe(name, without(spec, &TYPE_USE)), spec, shape.get("required")));
+        let fields = properties.map(|(name, spec)| {
+            self.field(describe(name, without(spec, &TYPE_USE)), spec, shape.get("required"))
+        });
         Self::assemble(name, owner, fields.collect())
     }
 
     fn assemble(name: &str, owner: &Value, fields: Vec<Field>) -> ObjectType {
-        let structure = ["type", "properties", "required", "inputProperties", "requiredInputs", "stateInputs", "inputs", "outputs"];
+        let structure = [
+            "type",
+            "properties",
+            "required",
+            "inputProperties",
+            "requiredInputs",
+            "stateInputs",
+            "inputs",
+            "outputs",
+        ];
         ObjectType::new(describe(name, without(owner, &structure)), fields)
     }
 
@@ -150,13 +166,16 @@ impl Loader {
     }
 
     fn reference(&self, reference: &str) -> Type {
-        let reference = reference.replace("%2F", "/").replace("%2f", "/").replace("%3A", ":");
-        match reference.split_once("#/").unwrap_or_default() {
+        let (document, path) = split_reference(reference).unwrap_or_default();
+        match (document, path.as_str()) {
             ("pulumi.json", "Json") => Type::Json,
             ("pulumi.json", "Asset") => Type::Asset,
             ("pulumi.json", "Archive") => Type::Archive,
             (_, target) if target == "provider" || target.starts_with("resources/") => Type::Reference,
-            (_, target) => target.strip_prefix("types/").and_then(|token| self.types.get(token)).map_or(Type::Any, |ty| *ty),
+            (_, target) => target
+                .strip_prefix("types/")
+                .and_then(|token| self.types.get(token))
+                .map_or(Type::Any, |ty| *ty),
         }
     }
 
@@ -165,7 +184,8 @@ impl Loader {
             let reference = member.get("$ref");
             let tags = discriminator.get("mapping").entries().filter(|(_, target)| *target == reference);
             Variant {
-                name: short_name(reference.as_str().or(member.get("type").as_str()).unwrap_or_default()).to_owned(),
+                name: short_name(reference.as_str().or(member.get("type").as_str()).unwrap_or_default())
+                    .to_owned(),
                 tags: tags.map(|(tag, _)| tag.clone()).collect(),
                 ty: self.type_use(member),
             }
@@ -176,10 +196,15 @@ impl Loader {
 
     fn config(&self, schema: &Value) -> Link<&'static ObjectType> {
         let (provider, config) = (schema.get("provider"), schema.get("config"));
-        let properties: Value = (config.get("variables").entries().chain(provider.get("inputProperties").entries()))
-            .map(|(name, spec)| (name, spec.clone()))
-            .collect();
-        let required = if provider.get("inputProperties").is_null() { config.get("defaults") } else { provider.get("requiredInputs") };
+        let properties: Value =
+            (config.get("variables").entries().chain(provider.get("inputProperties").entries()))
+                .map(|(name, spec)| (name, spec.clone()))
+                .collect();
+        let required = if provider.get("inputProperties").is_null() {
+            config.get("defaults")
+        } else {
+            provider.get("requiredInputs")
+        };
         let shape = [("properties", properties), ("required", required.clone())].into_iter().collect();
         link(leak(self.object("Config", provider, &shape)))
     }
@@ -192,13 +217,18 @@ impl Loader {
             if !same_type(input, echoed.get(name)) {
                 description.set("output", "never");
             } else {
-                description.set("output", if lists(spec.get("required"), name) { "always" } else { "optional" });
+                description
+                    .set("output", if lists(spec.get("required"), name) { "always" } else { "optional" });
                 description.set("output_schema", without(echoed.get(name), &TYPE_USE));
             }
             self.field(description, input, spec.get("requiredInputs"))
         });
-        let outputs = echoed.entries().filter(|(name, output)| !same_type(spec.get("inputProperties").get(name), output));
-        let outputs = outputs.map(|(name, output)| self.field(describe(name, without(output, &TYPE_USE)), output, spec.get("required")));
+        let outputs = echoed
+            .entries()
+            .filter(|(name, output)| !same_type(spec.get("inputProperties").get(name), output));
+        let outputs = outputs.map(|(name, output)| {
+            self.field(describe(name, without(output, &TYPE_USE)), output, spec.get("required"))
+        });
         let query = spec.get("listInputs");
         ResourceType {
             name: name_of(token, spec),

@@ -1,0 +1,270 @@
+//! Resources, components, functions and methods.
+
+use std::collections::HashMap;
+
+use heck::ToLowerCamelCase;
+use serde_json::{Value, json};
+use sutler_vocabulary::Place;
+use sutler_vocabulary::layout::{RECEIVER, TYPE_USE, short_name};
+
+use super::keys::{Level, Patch, document, note_patch, set};
+use super::objects::{Echo, OBJECT, type_use_of};
+use super::uses::Site;
+use super::{Lowering, OWN, is_overlay};
+use crate::json::Node;
+use crate::model::{Argument, ItemId, Member, MemberKind, Notes, Ty};
+use crate::names;
+
+/// The keys of a resource that its structs and methods say.
+pub(super) const RESOURCE: [&str; 8] = [
+    "type",
+    "properties",
+    "required",
+    "inputProperties",
+    "requiredInputs",
+    "isComponent",
+    "methods",
+    "listInputs",
+];
+
+/// A member that has its Rust name, and may or may not be generated.
+pub(super) struct Candidate<'a> {
+    pub token: &'a str,
+    pub spec: &'a Node<'a>,
+    pub id: ItemId,
+    pub kind: MemberKind,
+    pub method: Option<Method<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Method<'a> {
+    pub name: &'a str,
+    /// The position of the candidate that has it; none for the provider.
+    pub owner: Option<usize>,
+}
+
+impl<'a> Lowering<'a, '_> {
+    /// Names every member, so that names do not depend on which are selected.
+    pub(super) fn candidates(&mut self) -> Vec<Candidate<'a>> {
+        let (mut candidates, mut methods) = (Vec::new(), HashMap::new());
+        self.find_methods(self.root().get("provider"), None, &mut methods);
+        for (token, spec) in self.section(OWN, "resources") {
+            self.find_methods(spec, Some(candidates.len()), &mut methods);
+            let name = short_name(token);
+            let id = self.declare(self.module_of(OWN, token), &names::module(name), name, "Resource");
+            let kind =
+                if spec.get("isComponent").is_true() { MemberKind::Component } else { MemberKind::Resource };
+            candidates.push(Candidate { token, spec, id, kind, method: None });
+        }
+        for (token, spec) in self.section(OWN, "functions") {
+            let (method, name) = (methods.get(token).copied(), short_name(token));
+            let (id, kind) = match method {
+                Some(Method { name, owner: Some(owner) }) => {
+                    (self.declare_beside(candidates[owner].id, name), MemberKind::Method)
+                }
+                Some(Method { name, owner: None }) => (
+                    self.declare(Vec::new(), "config", &format!("provider {name}"), "Method"),
+                    MemberKind::Method,
+                ),
+                None => (
+                    self.declare(self.module_of(OWN, token), &names::module(name), name, "Function"),
+                    function_kind(spec),
+                ),
+            };
+            candidates.push(Candidate { token, spec, id, kind, method });
+        }
+        candidates
+    }
+
+    fn find_methods(
+        &mut self,
+        spec: &'a Node<'a>,
+        owner: Option<usize>,
+        methods: &mut HashMap<&'a str, Method<'a>>,
+    ) {
+        let functions = self.root().get("functions");
+        self.expect_object(spec.get("methods"));
+        for (name, node) in spec.get("methods").entries() {
+            let Some(token) = self.expect_text(node) else { continue };
+            if !functions.has(token) {
+                let problem = self.report.error(node.raw, format!("`functions` has no `{token}`"));
+                problem.suggest(token, functions.entries().map(|(token, _)| token));
+            } else if methods.insert(token, Method { name, owner }).is_some() {
+                self.report
+                    .error(node.raw, format!("`{token}` is already a method"))
+                    .hint("a function has one receiver");
+            }
+        }
+    }
+
+    /// The methods of a resource or the provider that only SDKs implement.
+    pub(super) fn overlay_methods(&self, spec: &Node) -> Patch {
+        let is_overlaid = |token: &Node| {
+            token.as_str().is_some_and(|token| is_overlay(self.root().get("functions").get(token)))
+        };
+        let methods = spec.get("methods").entries().filter(|(_, token)| is_overlaid(token));
+        let methods: Patch = methods.map(|(name, token)| (name.to_owned(), token.to_value())).collect();
+        (!methods.is_empty()).then(|| ("methods".to_owned(), methods.into())).into_iter().collect()
+    }
+
+    pub(super) fn member(&mut self, candidate: &Candidate<'a>, all: &[Candidate<'a>]) -> Member {
+        let &Candidate { id, kind, .. } = candidate;
+        let (module, wanted) = (self.items[id].module.clone(), format!("{} handler", self.items[id].name));
+        let handler = self.name_in(&module, &wanted, "Trait");
+        let (outputs, query) = match kind {
+            MemberKind::Resource | MemberKind::Component => self.resource(candidate),
+            _ => (self.function(candidate, all), None),
+        };
+        Member { kind, inputs: id, outputs, query, handler }
+    }
+
+    fn resource(
+        &mut self,
+        &Candidate { token, spec, id, kind, .. }: &Candidate<'a>,
+    ) -> (Option<Ty>, Option<ItemId>) {
+        let is_component = kind == MemberKind::Component;
+        let place = if is_component { Place::Component } else { Place::Resource };
+        let (mut notes, mut patch) = self.keys(Level::of_item(place, spec, id), &RESOURCE);
+        patch.extend(self.overlay_methods(spec));
+        let mut inputs = self.properties(spec.get("inputProperties"), spec.get("requiredInputs"));
+        let mut outputs = self.properties(spec.get("properties"), spec.get("required"));
+        let mut echoes = HashMap::new();
+        outputs.retain(|output| {
+            let input = spec.get("inputProperties").get(output.name);
+            let is_echo = !input.is_absent() && type_use_of(input) == type_use_of(output.spec);
+            echoes.extend(
+                is_echo.then_some((
+                    output.name,
+                    Echo::As { spec: output.spec, is_required: output.is_required },
+                )),
+            );
+            !is_echo
+        });
+        for input in &mut inputs {
+            input.echo = echoes.remove(input.name).unwrap_or(Echo::Never);
+        }
+        self.fields(id, OWN, inputs, is_component);
+        let outputs = (!outputs.is_empty()).then(|| {
+            let (outputs_id, mut own) = (self.declare_beside(id, "outputs"), Notes::default());
+            own.docs.push(format!("The outputs of [`{}`], apart from its inputs.", self.items[id].name));
+            self.define(outputs_id, Place::Object, own);
+            self.fields(outputs_id, OWN, outputs, is_component);
+            notes.attributes.insert(0, ("outputs", Argument::Type(Ty::Named(outputs_id))));
+            Ty::Named(outputs_id)
+        });
+        let listing = spec.get("listInputs");
+        let query = (self.expect_object(listing) && !is_component).then(|| {
+            let query = self.inline_object(id, "query", listing, "The arguments of a listing of");
+            notes.add("query", Argument::Type(Ty::Named(query)));
+            query
+        });
+        note_patch(&mut notes, "schema", patch);
+        self.define(id, place, notes);
+        self.note_token(id, token, &self.default_token(&self.items[id].name));
+        (outputs, query)
+    }
+
+    /// A struct for an object that a member writes in place.
+    fn inline_object(&mut self, owner: ItemId, suffix: &str, spec: &'a Node<'a>, role: &str) -> ItemId {
+        let id = self.declare_beside(owner, suffix);
+        self.object_type(id, OWN, spec);
+        let text = format!("{role} [`{}`].", self.items[owner].name);
+        document(&mut self.items[id].notes, text);
+        id
+    }
+
+    fn function(
+        &mut self,
+        &Candidate { token, spec, id, method, .. }: &Candidate<'a>,
+        all: &[Candidate<'a>],
+    ) -> Option<Ty> {
+        let (mut notes, patch) = self.keys(Level::of_item(Place::Function, spec, id), &["inputs", "outputs"]);
+        let mut patch = Value::Object(patch);
+        self.arguments(id, spec, method.is_some(), &mut patch);
+        let outputs = self.result(id, spec.get("outputs"), &mut patch);
+        notes.attributes.splice(0..0, outputs.iter().map(|ty| ("outputs", Argument::Type(ty.clone()))));
+        let default_token = match method {
+            None => self.default_token(&self.items[id].name.to_lower_camel_case()),
+            Some(Method { name, owner }) => {
+                if notes.has("ephemeral") {
+                    self.report.error(
+                        spec.additions().get("ephemeral").key,
+                        "a method cannot be an ephemeral resource",
+                    );
+                }
+                let (receiver, prefix) = match owner.map(|owner| &all[owner]) {
+                    Some(owner) => {
+                        (("method_of", Argument::Type(Ty::Named(owner.id))), owner.token.to_owned())
+                    }
+                    None => (
+                        ("provider_method", Argument::Flag),
+                        format!("pulumi:providers:{}", self.documents[OWN].name),
+                    ),
+                };
+                notes.attributes.splice(0..0, [receiver, ("rename", Argument::text(name))]);
+                format!("{prefix}/{name}")
+            }
+        };
+        if let Value::Object(patch) = patch {
+            note_patch(&mut notes, "schema", patch);
+        }
+        self.define(id, Place::Function, notes);
+        self.note_token(id, token, &default_token);
+        outputs
+    }
+
+    fn arguments(&mut self, id: ItemId, function: &'a Node<'a>, is_method: bool, patch: &mut Value) {
+        let inputs = function.get("inputs");
+        let mut arguments = self.properties(inputs.get("properties"), inputs.get("required"));
+        if self.expect_object(inputs) && arguments.is_empty() {
+            // SDKs tell an empty list of arguments from none.
+            set(patch, &["inputs"], json!({ "type": "object", "properties": {} }));
+        }
+        if !inputs.additions().is_absent() {
+            self.report
+                .error(inputs.additions().key, "`language.sutler` has no effect here")
+                .hint("put it on the function");
+        }
+        for (key, node) in inputs.entries().filter(|(key, _)| !OBJECT.contains(key)) {
+            set(patch, &["inputs", key], node.to_value());
+        }
+        if is_method {
+            arguments.retain(|argument| argument.name != RECEIVER);
+            for (key, node) in
+                inputs.get("properties").get(RECEIVER).entries().filter(|(key, _)| !TYPE_USE.contains(key))
+            {
+                set(patch, &["inputs", "properties", RECEIVER, key], node.to_value());
+            }
+        }
+        // Terraform passes a provider function's arguments by position.
+        let positions: HashMap<_, _> =
+            function.get("multiArgumentInputs").items().iter().map(Node::as_str).zip(0..).collect();
+        arguments.sort_by_key(|argument| positions.get(&Some(argument.name)).copied().unwrap_or(usize::MAX));
+        self.fields(id, OWN, arguments, false);
+    }
+
+    fn result(&mut self, id: ItemId, outputs: &'a Node<'a>, patch: &mut Value) -> Option<Ty> {
+        if !self.expect_object(outputs) {
+            return None;
+        }
+        if outputs.has("properties") {
+            return Some(Ty::Named(self.inline_object(id, "result", outputs, "The result of")));
+        }
+        let mut site = Site { document: OWN, owner: id, property: "result", is_exact: true };
+        let ty = (!type_use_of(outputs).is_empty()).then(|| self.type_use(outputs, &mut site));
+        if ty.is_none() || !site.is_exact || outputs.entries().any(|(key, _)| !TYPE_USE.contains(&key)) {
+            set(patch, &["outputs"], outputs.to_value());
+        }
+        // An object without a token of its own would be served in place.
+        self.returned.extend(ty.as_ref().and_then(Ty::named));
+        ty
+    }
+}
+
+fn function_kind(spec: &Node) -> MemberKind {
+    match spec.additions() {
+        additions if additions.get("pure").is_true() => MemberKind::Pure,
+        additions if additions.get("ephemeral").is_true() => MemberKind::Ephemeral,
+        _ => MemberKind::Lookup,
+    }
+}
