@@ -34,4 +34,11 @@ pub mod __private {
     pub use sutler_core::typed::derive_support::*;
 
     pub use crate::api::component::project;
+
+    /// The wire messages and a client, for this project's own protocol tests.
+    pub mod protocol {
+        pub use crate::grpc::client::Client;
+        pub use crate::pulumi::{messages as pulumi, wire};
+        pub use crate::terraform::messages as terraform;
+    }
 }

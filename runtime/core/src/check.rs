@@ -313,10 +313,10 @@ fn scalar_reasons(limits: &Limits, value: &Value) -> Vec<String> {
         }
         match limits.length {
             (Some(least), _) if text.chars().count() < least => {
-                reasons.push(format!("must have at least {least} characters"))
+                reasons.push(format!("its length must be at least {least}"))
             }
             (_, Some(most)) if text.chars().count() > most => {
-                reasons.push(format!("must have at most {most} characters"))
+                reasons.push(format!("its length must be at most {most}"))
             }
             _ => {}
         }

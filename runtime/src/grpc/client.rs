@@ -7,6 +7,7 @@ use http::uri::PathAndQuery;
 use hyper::client::conn::http2::{self, SendRequest};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use prost::Message;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tonic::body::Body;
 
@@ -16,14 +17,23 @@ use crate::{Error, Result};
 
 /// A connection, which its clones share.
 #[derive(Clone)]
-pub(crate) struct Client(tonic::client::Grpc<Sender>);
+pub struct Client(tonic::client::Grpc<Sender>);
 
 impl Client {
+    /// Dials a TCP address.
     pub async fn connect(address: &str) -> Result<Self> {
         let socket = TcpStream::connect(address)
             .await
             .map_err(|error| Error::from(error).context(format!("connecting to the engine at {address}")))?;
         socket.set_nodelay(true)?;
+        Self::over(socket, address).await
+    }
+
+    /// Speaks over a socket that is already connected to `address`.
+    pub async fn over(
+        socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+        address: &str,
+    ) -> Result<Self> {
         let (sender, connection) =
             http2::handshake(TokioExecutor::new(), TokioIo::new(Box::new(socket) as Connection)).await?;
         tokio::spawn(connection);
@@ -33,6 +43,7 @@ impl Client {
         ))
     }
 
+    /// Calls the unary method at this path.
     pub async fn call<Reply: Message + Default>(
         &self,
         method: &'static str,

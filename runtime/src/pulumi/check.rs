@@ -8,7 +8,7 @@ use sutler_core::{Failure, Path, Value, fill, secrets};
 
 use super::messages::*;
 use super::state::{self, META, Prior};
-use super::{Pulumi, received, spelling, split_urn, status, wire};
+use super::{Diffed, Pulumi, received, spelling, split_urn, status, wire};
 use crate::Result;
 use crate::lifecycle::{ResourceHandle, declare, name_suffix, random_bytes};
 
@@ -107,9 +107,8 @@ impl Pulumi {
         if diff.is_empty() && gains_marks(resource, &prior, &news.marked) {
             diff.update(META);
         }
-        if resource.ty.inputs.get().is_shared() {
-            self.run().owned.insert(request.urn.clone(), prior.kept.ownership.clone());
-        }
+        let (id, ownership) = (prior.kept.record.id.clone(), prior.kept.ownership.clone());
+        self.run().diffed.insert(request.urn.clone(), Diffed { id, ownership, is_superseded: false });
 
         let old_inputs = if diff.is_empty() { Value::Null } else { wire::decode(&request.old_inputs)? };
         let mut response = diff_response(&diff, &|root| {

@@ -12,7 +12,7 @@ mod status;
 mod transport;
 pub mod wire;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bytes::Bytes;
@@ -45,10 +45,16 @@ pub(crate) struct Pulumi {
 struct Run {
     /// The settings, with their secrets marked.
     config: Value,
-    /// What each diffed resource owns, by URN, for previewing its replacement.
-    owned: HashMap<String, Ownership>,
-    /// The URN and id of each resource created.
-    created: HashSet<(String, String)>,
+    /// Each resource that was diffed, and so may be replaced next, by URN.
+    diffed: HashMap<String, Diffed>,
+}
+
+struct Diffed {
+    id: String,
+    /// For previewing its replacement.
+    ownership: Ownership,
+    /// Whether a replacement came out with the same id, and so has taken its place.
+    is_superseded: bool,
 }
 
 fn spelling(field: &Field) -> &str {

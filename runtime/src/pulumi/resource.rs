@@ -35,8 +35,8 @@ impl Pulumi {
         self.engine.warn(urn, outcome.warnings).await;
         match (outcome.result, left) {
             (Ok(kept), _) => {
-                if stored_id.is_none() {
-                    self.run().created.insert((urn.to_owned(), kept.record.id.clone()));
+                if let (None, Some(old)) = (stored_id, self.run().diffed.get_mut(urn)) {
+                    old.is_superseded = old.id == kept.record.id;
                 }
                 Ok(self.save(resource, kept, sources, stored_id, false))
             }
@@ -78,7 +78,8 @@ impl Pulumi {
         let (resource, urn) = (self.resource(&request.urn)?, &request.urn);
         let news = Declared::decode(resource, &request.properties)?;
         if request.preview {
-            let replaced = self.run().owned.get(urn).cloned().unwrap_or_else(|| resource.owns_nothing());
+            let replaced = self.run().diffed.get(urn).map(|old| old.ownership.clone());
+            let replaced = replaced.unwrap_or_else(|| resource.owns_nothing());
             self.engine.report(urn, resource.plan(None, &news.plain, &replaced)).await?;
             return Ok(CreateResponse {
                 id: String::new(),
@@ -127,9 +128,9 @@ impl Pulumi {
     pub(super) async fn delete(&self, request: DeleteRequest) -> Result<(), Status> {
         let (resource, urn) = (self.resource(&request.urn)?, &request.urn);
         let prior = self.open(resource, &request.id, &request.properties, &request.old_inputs)?;
-        // A replacement that came out with the old id has taken the old resource's place, and to
-        // delete the old one now would delete it.
-        if self.run().created.contains(&(urn.clone(), prior.kept.record.id.clone())) {
+        // To delete a resource that its replacement has superseded would delete the replacement.
+        let diffed = self.run().diffed.remove(urn);
+        if diffed.is_some_and(|old| old.is_superseded && old.id == prior.kept.record.id) {
             return Ok(());
         }
         Ok(self.engine.report(urn, resource.delete(prior.kept, timeout(request.timeout))).await?)

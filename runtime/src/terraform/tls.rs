@@ -118,3 +118,26 @@ impl SignatureVerificationAlgorithm for EcdsaP521 {
         alg_id::ECDSA_SHA512
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use p521::ecdsa::signature::Signer;
+    use p521::ecdsa::{Signature, SigningKey};
+
+    use super::*;
+
+    #[test]
+    fn a_p521_signature_holds_only_for_its_key_and_message() {
+        let key = |seed| SigningKey::from_slice(&[[0].as_slice(), &[seed; 65]].concat()).unwrap();
+        let public = |seed| key(seed).verifying_key().to_sec1_point(false);
+        let signature: Signature = key(1).sign(b"transcript");
+        let verify = |seed, message| {
+            EcdsaP521
+                .verify_signature(public(seed).as_bytes(), message, signature.to_der().as_bytes())
+                .is_ok()
+        };
+        assert!(verify(1, b"transcript"));
+        assert!(!verify(2, b"transcript"));
+        assert!(!verify(1, b"transcrypt"));
+    }
+}

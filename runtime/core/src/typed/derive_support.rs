@@ -195,12 +195,14 @@ impl Writer {
 /// The position of the variant of an enum or union that `value` belongs to.
 pub fn position(ty: Type, value: &Value) -> Converted<usize> {
     let position = match ty {
-        Type::Enum(link) => link
-            .get()
-            .values
-            .iter()
-            .position(|allowed| allowed == value)
-            .ok_or_else(|| link.get().expectation()),
+        Type::Enum(link) => {
+            let value = value.clone().opened();
+            link.get()
+                .values
+                .iter()
+                .position(|allowed| *allowed == value)
+                .ok_or_else(|| link.get().expectation())
+        }
         Type::Union(link) => link.get().select(value).ok_or_else(|| link.get().expectation(value)),
         _ => unreachable!("only enums and unions have variants"),
     };

@@ -14,7 +14,9 @@ pub use provider::*;
 /// A message left encoded, to be passed on or decoded one level at a time.
 pub type Raw = Bytes;
 
-/// `ConstructRequest.PropertyDependencies`, `CallRequest.ArgumentDependencies`, `RegisterResourceRequest.PropertyDependencies`
+/// `ConstructRequest.PropertyDependencies`, `ConstructResponse.PropertyDependencies`,
+/// `CallRequest.ArgumentDependencies`, `CallResponse.ReturnDependencies`,
+/// `RegisterResourceRequest.PropertyDependencies`
 #[derive(Clone, PartialEq, Message)]
 pub struct Urns {
     #[prost(string, repeated, tag = "1")]
