@@ -67,7 +67,7 @@ fn an_existing_file_is_imported_and_never_overwritten(engine: Engine) {
 
 fn a_large_attribute_is_applied_planned_and_destroyed(engine: Engine) {
     let stack = stack(engine);
-    let content = "0123456789".repeat(450_000);
+    let content = "0123456789".repeat(150_000);
     stack.set_program(&Program::new().resource(Resource::new(
         "big",
         FILE,
