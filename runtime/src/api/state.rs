@@ -1,5 +1,7 @@
 //! A resource's state: typed, as handlers see it, and as stored by earlier versions.
 
+use std::fmt;
+
 use sutler_core::descriptor::{Link, ObjectType};
 use sutler_core::typed::{Object, Resource, Typed};
 use sutler_core::{Failure, Value};
@@ -41,6 +43,16 @@ where
 {
     fn clone(&self) -> Self {
         Self::new(self.id.clone(), self.inputs.clone(), self.outputs.clone())
+    }
+}
+
+impl<R: Resource + fmt::Debug> fmt::Debug for State<R>
+where
+    R::Outputs: fmt::Debug,
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { id, inputs, outputs } = self;
+        f.debug_struct("State").field("id", id).field("inputs", inputs).field("outputs", outputs).finish()
     }
 }
 
