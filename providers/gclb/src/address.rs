@@ -54,9 +54,13 @@ pub fn backend_link(text: &str, project: Option<&str>, region: Option<&str>) -> 
         .map_or_else(|| text.to_owned(), |backend| backend.self_link().unwrap_or_else(|| backend.to_string()))
 }
 
-fn named_map(map: &str, inputs: &Value) -> Option<Reference> {
-    reference(map, Collection::UrlMaps, text(inputs, "project"), text(inputs, "region"))
-        .filter(|map| map.collection == Collection::UrlMaps)
+/// The map that a link means, or a name in this project and region.
+pub fn map_named(map: &str, project: Option<&str>, region: Option<&str>) -> Option<Reference> {
+    reference(map, Collection::UrlMaps, project, region).filter(|map| map.collection == Collection::UrlMaps)
+}
+
+fn map_of(map: &str, inputs: &Value) -> Option<Reference> {
+    map_named(map, text(inputs, "project"), text(inputs, "region"))
 }
 
 impl Equivalences for Gclb {
@@ -64,14 +68,14 @@ impl Equivalences for Gclb {
         if backend.strip_prefix(LINK_BASE).is_some_and(|path| path.starts_with("projects/")) {
             return backend.to_owned();
         }
-        match text(inputs, "urlMap").and_then(|map| named_map(map, inputs)) {
+        match text(inputs, "urlMap").and_then(|map| map_of(map, inputs)) {
             Some(map) => backend_link(backend, map.project.as_deref(), map.region.as_deref()),
             None => backend_link(backend, text(inputs, "project"), text(inputs, "region")),
         }
     }
 
     fn map_link(map: &str, inputs: &Value) -> String {
-        named_map(map, inputs).map_or_else(|| map.to_owned(), |map| map.to_string())
+        map_of(map, inputs).map_or_else(|| map.to_owned(), |map| map.to_string())
     }
 
     fn region_name(region: &str, _: &Value) -> String {
@@ -99,7 +103,7 @@ impl Gclb {
 
     /// The map that `field` of the inputs names, by link or together with `project` and `region`.
     pub(crate) fn locate(&self, reach: Reach, inputs: &Value, field: &str) -> Result<MapId> {
-        let map = named_map(text(inputs, field).unwrap_or_default(), inputs).ok_or_else(|| {
+        let map = map_of(text(inputs, field).unwrap_or_default(), inputs).ok_or_else(|| {
             Error::at(
                 field,
                 "expected a URL map's name, or a path such as projects/PROJECT/global/urlMaps/NAME",

@@ -60,8 +60,16 @@ pub fn fail_with(messages: &[String]) -> Result<()> {
 
 fn findings(id: &MapId, map: &Json) -> Vec<Finding> {
     let project = Some(id.scope().project());
-    let problems = validate(map, project).into_iter().map(|problem| broken_rule(map, problem));
-    let failures = Router::new(map, project).map(|router| router.run_tests()).unwrap_or_default();
+    let mut problems = validate(map, project);
+    let failures = match Router::new(map, project) {
+        Ok(router) => router.run_tests(),
+        // Documented or not, a map that cannot be routed is of no use, and its tests cannot run.
+        Err(fatal) => {
+            problems.iter_mut().for_each(|problem| problem.certain |= problem.message == fatal.message);
+            Vec::new()
+        }
+    };
+    let problems = problems.into_iter().map(|problem| broken_rule(map, problem));
     problems.chain(failures.into_iter().map(failed_test)).collect()
 }
 

@@ -6,7 +6,7 @@ use gclb_generated::{
 };
 use sutler::{Context, Diff, Failure, Result, State, Stored, Typed};
 
-use crate::address::Reach;
+use crate::address::{Reach, map_named};
 use crate::call::{Record, call};
 use crate::{Gclb, moved, plan};
 
@@ -92,7 +92,12 @@ impl UrlMapRoutesHandler for Gclb {
         self.plan_routes(call::<UrlMapRoutes>(cx), prior.map(Record::of), inputs.into_value()).await
     }
 
-    fn diff(prior: &Routes, inputs: &UrlMapRoutes, _: &mut Diff) {
+    fn diff(prior: &Routes, inputs: &UrlMapRoutes, diff: &mut Diff) {
+        // An import knows the map by its path, whereas the program may give a name and a region.
+        let target = map_named(&inputs.url_map, inputs.project.as_deref(), inputs.region.as_deref());
+        if target.is_some_and(|target| target.to_string() == prior.id) {
+            ["urlMap", "project", "region"].into_iter().for_each(|field| diff.ignore(field));
+        }
         plan::note_compared(prior, inputs);
     }
 }
