@@ -1,0 +1,63 @@
+//! No schema makes the generator panic.
+
+use fastrand::Rng;
+use serde_json::Value;
+
+use crate::{EVERY, generate};
+
+const ODD: &[&str] = &[
+    "",
+    "_",
+    "self",
+    "Self",
+    "r#a",
+    "a:b:c",
+    "a::_",
+    "\"##",
+    "\r\n\t",
+    "é名\u{202e}",
+    "`[",
+    "#/",
+    "1.",
+    "a.b",
+];
+
+fn pointers(value: &Value, path: &str, all: &mut Vec<String>) {
+    let fields = value.as_object().into_iter().flatten().map(|(key, inner)| (key.replace('/', "~1"), inner));
+    let items =
+        value.as_array().into_iter().flatten().enumerate().map(|(index, inner)| (index.to_string(), inner));
+    for (step, inner) in fields.chain(items) {
+        all.push(format!("{path}/{step}"));
+        pointers(inner, &format!("{path}/{step}"), all);
+    }
+}
+
+#[test]
+fn edited_schemas_give_code_or_errors() {
+    let (original, mut places): (Value, _) = (EVERY.parse().unwrap(), Vec::new());
+    pointers(&original, "", &mut places);
+    let mut accepted = 0;
+    for seed in 0..250 {
+        let (mut rng, mut schema) = (Rng::with_seed(seed), original.clone());
+        for _ in 0..rng.usize(1..4) {
+            let odd = *rng.choice(ODD).unwrap();
+            let donor = original.pointer(rng.choice(&places).unwrap()).unwrap().clone();
+            match (schema.pointer_mut(rng.choice(&places).unwrap()), rng.u8(..4)) {
+                (Some(Value::Object(entries)), 0 | 1) => {
+                    let twin = entries.values().next().cloned().unwrap_or(donor);
+                    entries.insert(odd.to_owned(), twin);
+                }
+                (Some(place), 0) => *place = Value::Null,
+                (Some(place), 1 | 2) => *place = odd.into(),
+                (Some(place), _) => *place = donor,
+                (None, _) => {}
+            }
+        }
+        let mut text = if rng.bool() { format!("{schema:#}") } else { schema.to_string() };
+        if rng.u8(..8) == 0 {
+            text.insert_str(text.floor_char_boundary(rng.usize(..text.len())), rng.choice(ODD).unwrap());
+        }
+        accepted += usize::from(generate(text).is_ok());
+    }
+    assert!((10..240).contains(&accepted), "{accepted} were accepted");
+}
