@@ -4,8 +4,6 @@
 //!
 //! Implement the handler traits on one type, and pass [`provider`] a way to make it.
 
-#![cfg_attr(rustfmt, rustfmt::skip)]
-
 mod config;
 mod dispatch;
 mod equivalences;

@@ -54,6 +54,9 @@ pub(crate) fn emit(package: &Package, mount: Mount) -> Files {
     let has_default = defaults::find(&package.items, &contained);
     let emitter = Emitter { package, mount, tree: Tree::new(package), cycles, has_default };
     let mut files = Files::default();
+    if mount == Mount::Crate {
+        files.add("rustfmt.toml".to_owned(), "disable_all_formatting = true\n");
+    }
     for (module, contents) in &emitter.tree.modules {
         let (path, text) = contents.index(module, package, mount);
         files.add(path, &text);

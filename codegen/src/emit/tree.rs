@@ -85,9 +85,9 @@ impl Contents<'_> {
             );
             text +=
                 "//! Implement the handler traits on one type, and pass [`provider`] a way to make it.\n\n";
-            text += "#![cfg_attr(rustfmt, rustfmt::skip)]\n";
-            text +=
-                if package.items.len() > MANY_ITEMS { "#![recursion_limit = \"2048\"]\n\n" } else { "\n" };
+            if package.items.len() > MANY_ITEMS {
+                text += "#![recursion_limit = \"2048\"]\n\n";
+            }
         }
         let stems = || self.files.iter().map(|(file, entries)| (self.stem(module, file), entries));
         let is_exported = |entries: &[Entry]| entries.iter().any(|entry| !matches!(entry, Entry::Metadata));

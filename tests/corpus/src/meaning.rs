@@ -99,6 +99,8 @@ fn resource(spec: &mut Value) {
 }
 
 fn function(spec: &mut Value) {
+    // Pulumi does not read the `type` of a function's inputs, and bridged schemas put a token there.
+    spec["inputs"].as_object_mut().and_then(|inputs| inputs.remove("type"));
     object(&mut spec["inputs"]);
     match &mut spec["outputs"] {
         Value::Null => {}
