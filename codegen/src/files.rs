@@ -42,8 +42,13 @@ impl fmt::Display for Changes {
 }
 
 impl Files {
+    /// The `body` of a Markdown page starts inside its front matter, where the mark is.
     pub(crate) fn add(&mut self, path: String, body: &str) {
-        let comment = if path.ends_with(".rs") { "//" } else { "#" };
+        let comment = match path.rsplit('.').next() {
+            Some("rs") => "//",
+            Some("md") => "---\n#",
+            _ => "#",
+        };
         self.0.insert(path, format!("{comment} {MARK}\n\n{body}"));
     }
 
@@ -124,7 +129,7 @@ impl Files {
 }
 
 fn is_marked(text: &str) -> bool {
-    text.lines().next().is_some_and(|line| line.ends_with(MARK))
+    text.lines().find(|line| *line != "---").is_some_and(|line| line.ends_with(MARK))
 }
 
 /// A file's text with Unix line ends, whatever Git made of them. A link could lead out of `out`.

@@ -22,10 +22,14 @@ pub struct Source {
 impl Source {
     /// Reads a file in UTF-8 or, if it has a byte-order mark, UTF-16.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, mut bytes) = (path.as_ref(), Vec::new());
-        File::open(path)
-            .and_then(|file| file.take(MAX_SCHEMA_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::io("read", path, &cause))?;
+        let path = path.as_ref();
+        Self::read_from(path, File::open(path).map_err(|cause| Error::io("read", path, &cause))?)
+    }
+
+    /// As [`Self::read`], from a stream that errors call `path`.
+    pub fn read_from(path: &Path, stream: impl Read) -> Result<Self, Error> {
+        let (mut limited, mut bytes) = (stream.take(MAX_SCHEMA_BYTES as u64 + 1), Vec::new());
+        limited.read_to_end(&mut bytes).map_err(|cause| Error::io("read", path, &cause))?;
         Self::new(&path.display().to_string(), &bytes)
     }
 

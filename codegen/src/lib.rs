@@ -21,13 +21,31 @@ mod lower;
 mod manifest;
 mod model;
 mod names;
+mod origin;
 mod prose;
 mod report;
 mod workspace;
 
+#[cfg(feature = "cli")]
+pub mod catalog;
+#[cfg(feature = "cli")]
+pub mod compare;
+#[cfg(feature = "cli")]
+pub mod docs;
+#[cfg(feature = "cli")]
+mod fresh;
+#[cfg(feature = "cli")]
+pub mod import;
+#[cfg(feature = "cli")]
+pub mod release;
+#[cfg(feature = "cli")]
+pub mod scaffold;
+
 use std::path::Path;
 
 pub use files::{Changes, Files};
+#[cfg(feature = "cli")]
+pub use fresh::create_file;
 pub use json::Source;
 pub use manifest::Runtime;
 pub use report::Error;

@@ -11,17 +11,31 @@ pub enum Runtime {
     Path(PathBuf),
     /// The URL of a Git repository that has it.
     Git(String),
+    /// One commit of such a repository.
+    Revision {
+        /// The repository.
+        url: String,
+        /// The commit.
+        rev: String,
+    },
+    /// A registry, at this generator's version.
+    Version,
 }
 
 impl Runtime {
     /// Reads a Git URL, or the path of a checkout of Sutler or of its `runtime` folder. Without
-    /// either, it is the checkout that this generator was built from, whose runtime matches it.
+    /// either, it is the runtime that matches this generator: the commit that it was installed
+    /// from, or else the checkout that it was built in, or else its version.
     pub fn locate(given: Option<&str>) -> Result<Self, Error> {
-        if let Some(url) = given.filter(|text| text.contains("://")) {
-            return Ok(Self::Git(url.to_owned()));
+        let built_in = || Self::checkout(Path::new(env!("CARGO_MANIFEST_DIR")).parent()?).ok();
+        match given {
+            Some(url) if url.contains("://") => Ok(Self::Git(url.to_owned())),
+            Some(path) => Self::checkout(Path::new(path)),
+            None => Ok(crate::origin::installed_revision().or_else(built_in).unwrap_or(Self::Version)),
         }
-        let own = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let root = given.map_or(own.parent().unwrap_or(own), Path::new);
+    }
+
+    fn checkout(root: &Path) -> Result<Self, Error> {
         let is_runtime = |folder: &PathBuf| {
             let manifest = std::fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
             manifest.lines().any(|line| line == r#"name = "sutler""#)
@@ -36,12 +50,15 @@ impl Runtime {
 
     /// What follows `sutler = ` in a manifest.
     pub fn dependency(&self) -> String {
-        let (key, value) = match self {
-            Self::Path(path) => ("path", path.to_string_lossy()),
-            Self::Git(url) => ("git", url.into()),
-        };
         // JSON's strings are also TOML's.
-        format!("{{ {key} = {} }}", serde_json::Value::from(value))
+        let key = |key: &str, value: &str| format!("{key} = {}", serde_json::Value::from(value));
+        let keys = match self {
+            Self::Path(path) => key("path", &path.to_string_lossy()),
+            Self::Git(url) => key("git", url),
+            Self::Revision { url, rev } => format!("{}, {}", key("git", url), key("rev", rev)),
+            Self::Version => key("version", env!("CARGO_PKG_VERSION")),
+        };
+        format!("{{ {keys} }}")
     }
 }
 
@@ -90,6 +107,6 @@ sutler.workspace = true
     )
 }
 
-fn crate_name(package: &str) -> String {
+pub(crate) fn crate_name(package: &str) -> String {
     format!("{}-generated", package.to_lowercase())
 }

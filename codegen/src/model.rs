@@ -145,6 +145,8 @@ impl Argument {
 
 /// A resource, component, function or method.
 pub(crate) struct Member {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the command's tools read it"))]
+    pub token: String,
     pub kind: MemberKind,
     pub inputs: ItemId,
     pub outputs: Option<Ty>,

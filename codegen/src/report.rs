@@ -17,15 +17,19 @@ const EXCERPT_REACH: usize = 120;
 pub struct Error(pub(crate) String);
 
 impl Error {
-    pub(crate) fn new(message: impl fmt::Display) -> Self {
+    /// An error with this message.
+    pub fn new(message: impl fmt::Display) -> Self {
         Self(format!("error: {message}"))
     }
 
-    pub(crate) fn io(verb: &str, path: &Path, cause: &std::io::Error) -> Self {
+    /// "Cannot `verb` `path`", and why.
+    pub fn io(verb: &str, path: &Path, cause: &std::io::Error) -> Self {
         Self::new(format!("cannot {verb} {}: {cause}", path.display()))
     }
 
-    pub(crate) fn hint(self, hint: impl fmt::Display) -> Self {
+    /// Adds what to do about it.
+    #[must_use]
+    pub fn hint(self, hint: impl fmt::Display) -> Self {
         Self(format!("{}\n  = help: {hint}", self.0))
     }
 

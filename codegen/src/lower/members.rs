@@ -115,7 +115,7 @@ impl<'a> Lowering<'a, '_> {
             MemberKind::Resource | MemberKind::Component => self.resource(candidate),
             _ => (self.function(candidate, all), None),
         };
-        Member { kind, inputs: id, outputs, query, handler }
+        Member { token: candidate.token.to_owned(), kind, inputs: id, outputs, query, handler }
     }
 
     fn resource(

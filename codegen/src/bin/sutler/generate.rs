@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use codegen::{Error, Generator, Runtime, Source};
+use codegen::{Error, Generator, Source};
+
+use crate::shell;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -11,7 +13,7 @@ pub struct Arguments {
     /// The folder of the crate
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Sutler's repository [default: the checkout that this command was built from]
+    /// Sutler's repository [default: where this command was installed from]
     #[arg(long, value_name = "PATH_OR_GIT_URL")]
     runtime: Option<String>,
     /// Generate only these resources and functions, each a token or its last part
@@ -27,9 +29,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     for other in &arguments.with {
         generator = generator.with(Source::read(other)?);
     }
-    let generated = generator.standalone(&Runtime::locate(arguments.runtime.as_deref())?)?;
+    let generated = generator.standalone(&crate::runtime(arguments.runtime.as_deref())?)?;
     let changes = generated.files.write(&arguments.out)?;
-    generated.notices.iter().for_each(|notice| eprintln!("{notice}\n"));
-    eprintln!("{}: {changes}", arguments.out.display());
+    shell::notices(&generated.notices);
+    shell::status("Generated", format!("{}: {changes}", arguments.out.display()));
     Ok(())
 }
