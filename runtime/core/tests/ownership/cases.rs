@@ -1,0 +1,59 @@
+//! What the random owners do not reach.
+
+use sutler_core::Value;
+use sutler_core::ownership::Policy;
+
+use super::*;
+
+fn owner_of(declared: Json) -> Ownership {
+    nobody().applied(&declared.into())
+}
+
+fn merged(owner: &Ownership, declared: Json, live: Json, policy: Policy) -> Json {
+    owner.merge(&declared.into(), &live.into(), policy).unwrap().into()
+}
+
+fn labels(names: &[&str]) -> Json {
+    json!({"labels": names.iter().map(|name| (*name, "x")).collect::<Json>()})
+}
+
+#[test]
+fn each_policy_treats_undeclared_entries_in_its_way() {
+    let (owner, live) = (owner_of(labels(&["kept", "dropped"])), labels(&["kept", "dropped", "theirs"]));
+    let result = |policy| merged(&owner, labels(&["kept"]), live.clone(), policy);
+    assert_eq!(result(Policy::default()), labels(&["kept", "theirs"]));
+    assert_eq!(result(Policy { exclusive: true, ..Policy::default() }), labels(&["kept"]));
+    assert_eq!(result(Policy { release: true, ..Policy::default() }), live);
+}
+
+#[test]
+fn a_declared_alternative_displaces_its_rival_and_nothing_else() {
+    let live = json!({"redirect": "elsewhere", "note": "theirs"});
+    let result = merged(&nobody(), json!({"service": "web"}), live, Policy::default());
+    assert_eq!(result, json!({"service": "web", "note": "theirs"}));
+}
+
+#[test]
+fn a_member_leaves_a_group_that_it_shares() {
+    let rule = |hosts: &[&str], to: &str| json!({"hosts": hosts, "to": to});
+    let owner = owner_of(json!({"hostRules": [rule(&["ours"], "old")]}));
+    let live = json!({"hostRules": [rule(&["ours", "theirs"], "old")]});
+    let result = merged(&owner, json!({"hostRules": [rule(&["ours"], "new")]}), live, Policy::default());
+    assert_eq!(result, json!({"hostRules": [rule(&["theirs"], "old"), rule(&["ours"], "new")]}));
+}
+
+#[test]
+fn an_import_offers_entries_and_removes_none() {
+    let live = labels(&["a", "b"]);
+    let importer = nobody().imported(&live.clone().into());
+    assert!(importer.is_provisional());
+    assert_eq!(merged(&importer, labels(&["a"]), live.clone(), Policy::default()), live);
+    assert_eq!(importer.foreign(&live.into(), &Value::Null).len(), 2);
+}
+
+#[test]
+fn after_an_unknown_outcome_old_and_new_entries_are_both_owned() {
+    let unsure = owner_of(labels(&["old"])).perhaps_applied(&labels(&["new"]).into());
+    let result = merged(&unsure, json!({}), labels(&["old", "new", "theirs"]), Policy::default());
+    assert_eq!(result, labels(&["theirs"]));
+}
