@@ -9,6 +9,8 @@ mod logging;
 mod panics;
 mod pulumi;
 mod terraform;
+#[cfg(feature = "testing")]
+pub mod testing;
 
 pub use api::component::{Child, Construct, Inputs, Scope};
 pub use api::context::Context;

@@ -43,6 +43,8 @@ impl Engine {
 
     /// A log line is not worth failing an operation for, so one that cannot be sent is dropped.
     async fn send(&self, request: LogRequest) {
+        #[cfg(feature = "testing")]
+        crate::testing::overhear(&request);
         if let Some(client) = self.client().await {
             let _ = client.call::<()>("/pulumirpc.Engine/Log", &request).await;
         }
