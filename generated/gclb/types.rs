@@ -42,9 +42,9 @@ pub struct CacheKeyPolicy {
 /// How Cloud CDN caches the responses of a route.
 #[derive(Clone, Debug, Default, PartialEq, sutler::Object)]
 pub struct CachePolicy {
-    /// What is cached. One of `CACHE_ALL_STATIC`, `FORCE_CACHE_ALL`, `USE_ORIGIN_HEADERS`.
+    /// What is cached. One of `BYPASS_CACHE`, `CACHE_ALL_STATIC`, `FORCE_CACHE_ALL`, `USE_ORIGIN_HEADERS`.
     #[resource(
-        pattern = "^(CACHE_ALL_STATIC|FORCE_CACHE_ALL|USE_ORIGIN_HEADERS)?$",
+        pattern = "^(BYPASS_CACHE|CACHE_ALL_STATIC|FORCE_CACHE_ALL|USE_ORIGIN_HEADERS)?$",
         absent_is_zero
     )]
     pub cache_mode: Option<String>,
@@ -343,6 +343,7 @@ pub struct NegativeCachingPolicy {
     at_most_one_of(default_service, default_url_redirect),
     at_most_one_of(default_route_action, default_url_redirect)
 )]
+#[allow(clippy::duplicated_attributes)]
 pub struct PathMatcher {
     /// The name that host rules use.
     pub name: String,

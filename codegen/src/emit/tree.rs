@@ -92,7 +92,7 @@ impl Contents<'_> {
         let stems = || self.files.iter().map(|(file, entries)| (self.stem(module, file), entries));
         let is_exported = |entries: &[Entry]| entries.iter().any(|entry| !matches!(entry, Entry::Metadata));
         let sections: [String; 3] = [
-            self.children.iter().map(|child| format!("pub mod {child};\n")).collect(),
+            self.children.iter().map(|child| declaration(module, child)).collect(),
             stems().map(|(stem, _)| format!("mod {stem};\n")).collect(),
             stems()
                 .filter(|(_, entries)| is_exported(entries))
@@ -102,6 +102,12 @@ impl Contents<'_> {
         text += &sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n");
         (if module.is_empty() { "lib.rs".to_owned() } else { folder(module) + "mod.rs" }, text)
     }
+}
+
+fn declaration(parent: &[String], child: &str) -> String {
+    let is_namesake = parent.last().is_some_and(|own| own == child);
+    let lint = if is_namesake { "#[allow(clippy::module_inception)]\n" } else { "" };
+    format!("{lint}pub mod {child};\n")
 }
 
 fn folder(module: &[String]) -> String {
