@@ -46,6 +46,8 @@ pub trait Handler<R: Resource>: Send + Sync + 'static {
     fn delete(&self, cx: &Context, state: State<R>) -> impl Future<Output = Result<()>> + Send;
 
     /// Checks what the schema's validators cannot. Runs unconfigured, once every input is known.
+    ///
+    /// Terraform generates names at apply, so here and in `plan` such a name may be only a sample.
     fn validate(inputs: &R) -> Vec<Failure> {
         let _ = inputs;
         Vec::new()

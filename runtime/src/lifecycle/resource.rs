@@ -11,7 +11,7 @@ use sutler_core::reconcile::reconcile;
 use sutler_core::{Failure, Value, fill, secrets};
 
 use super::guard::Terms;
-use super::{Outcome, STATE_FORMAT, Service};
+use super::{Outcome, STATE_FORMAT, Service, name_suffix, random_bytes};
 use crate::api::context::Written;
 use crate::api::erased::{Operation, ResourceCalls};
 use crate::api::provider::Member;
@@ -104,9 +104,17 @@ impl ResourceHandle<'_> {
         conceal_fields(self.outputs(), &record.outputs);
     }
 
+    /// Generates the names that are still missing. Terraform leaves that until apply, so checks
+    /// that run earlier see a sample.
+    pub fn generate_names(self, inputs: &mut Value) {
+        let prefix = self.ty.name.short.to_lowercase();
+        fill::names(self.inputs(), inputs, &prefix, &mut || name_suffix(&random_bytes()));
+    }
+
     /// Checks declared inputs; the author's validator runs once they are known and well formed.
-    pub fn check(self, declared: Value, spelling: Spelling) -> Vec<Failure> {
+    pub fn check(self, mut declared: Value, spelling: Spelling) -> Vec<Failure> {
         let mut failures = check(self.inputs(), &declared, spelling);
+        self.generate_names(&mut declared);
         if declared.is_known() && has_required(self.ty.inputs.get(), &declared) {
             let found = panics::contain(|| (self.calls.validate)(declared));
             match found {
@@ -174,15 +182,15 @@ impl ResourceHandle<'_> {
     /// Runs the author's plan-time check, if there is one and it can run yet.
     pub async fn plan(self, prior: Option<&Record>, declared: &Value, ownership: &Ownership) -> Outcome<()> {
         let can_run = self.calls.can_plan && self.service.is_configured() && declared.is_known();
-        if !can_run
-            || !has_required(self.ty.inputs.get(), declared)
-            || prior.is_some_and(|prior| !self.is_whole(prior))
-        {
+        if !can_run || prior.is_some_and(|prior| !self.is_whole(prior)) {
             return Ok(()).into();
         }
-        self.operate(Operation::Plan(prior.cloned(), declared.clone()), ownership, None)
-            .await
-            .and_then(|_| Ok(()))
+        let mut inputs = declared.clone();
+        self.generate_names(&mut inputs);
+        if !has_required(self.ty.inputs.get(), &inputs) {
+            return Ok(()).into();
+        }
+        self.operate(Operation::Plan(prior.cloned(), inputs), ownership, None).await.and_then(|_| Ok(()))
     }
 
     /// What a handler returned, with defaults, and spelled as `known` is wherever they agree.

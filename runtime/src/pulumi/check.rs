@@ -88,6 +88,9 @@ impl Pulumi {
             let olds = received(&request.olds)?;
             finder = self.finder(&[&olds]);
             failures = name(resource, &request, &olds.unmarked(), &mut inputs);
+            if is_renamable(resource, &request, &marked, &inputs) {
+                self.run().renamable.insert(request.urn.clone());
+            }
         }
         failures.extend(resource.check(inputs.clone(), spelling));
         state::mark(resource.inputs(), &mut inputs, &marked, &finder);
@@ -103,8 +106,9 @@ impl Pulumi {
             diff.replace(META);
             diff.delete_before_replace();
         }
-        // An input that has become secret must be stored again, or its echo stays in clear.
-        if diff.is_empty() && gains_marks(resource, &prior, &news.marked) {
+        // The engine stores nothing for an unchanged resource. That would leave upgraded outputs in
+        // their old shape, and the echo of an input that has become secret in clear.
+        if diff.is_empty() && (prior.converted || gains_marks(resource, &prior, &news.marked)) {
             diff.update(META);
         }
         let (id, ownership) = (prior.kept.record.id.clone(), prior.kept.ownership.clone());
@@ -118,7 +122,8 @@ impl Pulumi {
         let fixed = resource.ty.inputs.get().fields.iter().filter(|field| field.replace);
         response.stables =
             stable.chain(fixed).filter(|_| !diff.replaces()).map(|field| field.name.clone()).collect();
-        response.delete_before_replace = deletes_first(resource, &diff, &prior, &news.plain);
+        let is_renamable = self.run().renamable.contains(&request.urn);
+        response.delete_before_replace = deletes_first(resource, &diff, is_renamable);
         Ok(response)
     }
 }
@@ -135,33 +140,29 @@ fn gains_marks(resource: ResourceHandle, prior: &Prior, news: &Value) -> bool {
 /// The engine creates first by default. That cannot work when the new resource has the old one's
 /// name: when a name that could have been generated stays the same, or when no identifying field
 /// changed and the replacement is only for want of an update handler.
-fn deletes_first(resource: ResourceHandle, diff: &Diff, prior: &Prior, news: &Value) -> bool {
+fn deletes_first(resource: ResourceHandle, diff: &Diff, is_renamable: bool) -> bool {
     let object = resource.ty.inputs.get();
     if diff.deletes_first() || object.addition("deleteBeforeReplace").is_true() {
         return true;
     }
     let names: Vec<&str> =
         object.fields.iter().filter(|field| field.auto_name).map(|field| field.name.as_str()).collect();
-    let keeps_given_name =
-        |name: &&str| prior.kept.record.inputs.get(name) == news.get(name) && !is_generated(news.get(name));
-    let changes_identity = || {
-        object
-            .fields
-            .iter()
-            .any(|field| field.replace && diff.changed(Path(vec![field.name.as_str().into()])))
-    };
+    let is_changed = |name: &str| diff.changed(Path(vec![name.into()]));
+    let changes_identity = || object.fields.iter().any(|field| field.replace && is_changed(&field.name));
     diff.replaces()
         && if names.is_empty() {
             !resource.can_update() && !changes_identity()
         } else {
-            names.iter().all(keeps_given_name)
+            !is_renamable && !names.into_iter().any(is_changed)
         }
 }
 
-/// `Diff` sees only checked inputs, so a generated name is known by its suffix.
-fn is_generated(name: &Value) -> bool {
-    let suffix = name.as_str().and_then(|name| name.rsplit('-').next()).unwrap_or_default();
-    suffix.len() == 7 && suffix.bytes().all(|byte| byte.is_ascii_hexdigit())
+/// Whether a name was left to us, and the stack's pattern would not give the same one again.
+fn is_renamable(resource: ResourceHandle, request: &CheckRequest, given: &Value, named: &Value) -> bool {
+    let proposed = request.autonaming.as_ref().map(|naming| naming.proposed_name.as_str());
+    resource.ty.inputs.get().fields.iter().any(|field| {
+        field.auto_name && given.get(&field.name).is_null() && named.get(&field.name).as_str() != proposed
+    })
 }
 
 /// Names what the user left unnamed: as it was named before, or else as the stack's autonaming

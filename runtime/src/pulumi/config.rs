@@ -31,6 +31,19 @@ fn parse(field: &Field, value: Value) -> Value {
     }
 }
 
+/// The engine drops a mark that `CheckConfig` puts on a whole map, and keeps those on its entries.
+fn with_marks_inside_maps(value: Value) -> Value {
+    let (entries, mark): (_, fn(Value) -> Value) = match value {
+        Value::Map(entries) => (entries, |entry| entry),
+        Value::Secret(inner) => match *inner {
+            Value::Map(entries) => (entries, Value::secret),
+            other => return other.secret(),
+        },
+        other => return other,
+    };
+    entries.into_iter().map(|(key, entry)| (key, with_marks_inside_maps(mark(entry)))).collect()
+}
+
 impl Pulumi {
     fn config_slot(&self) -> Slot {
         self.service.package().config.into()
@@ -48,19 +61,20 @@ impl Pulumi {
         settings
     }
 
-    /// Returns the settings as they came. The engine stores them, so nothing from the environment
-    /// is added, and a missing one is left for `Configure` to report.
+    /// Returns the settings with their secrets marked. The engine stores them, so nothing from the
+    /// environment is added, and a missing one is left for `Configure` to report.
     pub(super) fn check_config(&self, request: CheckRequest) -> Result<CheckResponse> {
         let mut inputs = received(&request.news)?;
-        let mut config = self.settings(&inputs).unmarked();
+        let mut marked = self.settings(&inputs);
+        let mut config = marked.clone().unmarked();
         declare(self.config_slot(), &mut config);
+        secrets::mark_fields(self.config_slot(), &mut marked);
         for field in &self.service.package().config.get().fields {
             if config.get(&field.name).is_null() && !field.optional {
                 config.set(&field.name, Value::Unknown);
             }
-            if (field.secret || field.ty.reaches(&|inner| inner.secret)) && !inputs.get(&field.name).is_null()
-            {
-                inputs.edit(&field.name, |value| *value = value.take().secret());
+            if marked.get(&field.name).has_secret() {
+                inputs.set(&field.name, with_marks_inside_maps(marked.remove(&field.name)));
             }
         }
         let failures = status::check_failures(check(self.config_slot(), &config, spelling));

@@ -12,7 +12,7 @@ mod status;
 mod transport;
 pub mod wire;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bytes::Bytes;
@@ -47,6 +47,9 @@ struct Run {
     config: Value,
     /// Each resource that was diffed, and so may be replaced next, by URN.
     diffed: HashMap<String, Diffed>,
+    /// The URN of each resource that would get a new name if it were replaced. `Check` can tell;
+    /// `Diff`, which sees only checked inputs, cannot.
+    renamable: HashSet<String>,
 }
 
 struct Diffed {

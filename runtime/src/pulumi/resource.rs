@@ -99,7 +99,8 @@ impl Pulumi {
         let mut news = Declared::decode(resource, &request.news)?;
         let is_unchanged = news.against(resource, &prior, &request.ignore_changes)?.is_empty();
         // The engine also calls this after a failure that another provider recorded.
-        let is_cosmetic = !resource.can_update() || (is_unchanged && !prior.unfinished && !prior.outdated);
+        let may_have_failed = prior.unfinished || (prior.outdated && !prior.converted);
+        let is_cosmetic = !resource.can_update() || (is_unchanged && !may_have_failed);
         if request.preview && !is_cosmetic {
             self.engine
                 .report(urn, resource.plan(Some(&prior.kept.record), &news.plain, &prior.kept.ownership))

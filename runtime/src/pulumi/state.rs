@@ -49,6 +49,8 @@ pub(super) struct Prior {
     /// the next update must not be skipped.
     pub unfinished: bool,
     pub outdated: bool,
+    /// Whether the author's upgrade changed it. Programs see the old outputs until it is stored.
+    pub converted: bool,
 }
 
 /// What to send the engine.
@@ -98,7 +100,7 @@ impl Pulumi {
         );
         let outdated = type_name != resource.ty.name.token(&self.service.package().name)
             || resource.is_outdated(version)?;
-        let mut marked = marked;
+        let (mut marked, mut converted) = (marked, false);
         if outdated {
             let all: Value = old_inputs
                 .entries()
@@ -109,6 +111,7 @@ impl Pulumi {
             if let Some(upgraded) =
                 resource.upgrade(&Stored { type_name, version, id: &record.id, read: &read })?
             {
+                converted = upgraded.outputs != record.outputs || upgraded.inputs != record.inputs;
                 // A secret may have moved to another field.
                 (record, marked) = (upgraded.clone(), upgraded);
                 let finder = self.finder(&[&all]);
@@ -124,6 +127,7 @@ impl Pulumi {
             marked,
             unfinished: meta.get("unfinished").is_true(),
             outdated,
+            converted,
         })
     }
 

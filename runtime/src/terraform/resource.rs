@@ -13,7 +13,7 @@ use super::messages::*;
 use super::state::{self, IMPORTED, IMPORTING, Saved};
 use super::{Terraform, assets, plan, spelling};
 use crate::api::state::Record;
-use crate::lifecycle::{Kept, ResourceHandle, declare, name_suffix, random_bytes};
+use crate::lifecycle::{Kept, ResourceHandle, declare};
 use crate::{Error, Result};
 
 impl Terraform {
@@ -249,8 +249,7 @@ fn inputs_to_apply(
     }
     declare(slot, &mut inputs);
     assets::hash_readable(slot, &mut inputs);
-    let prefix = resource.ty.name.short.to_lowercase();
-    fill::names(slot, &mut inputs, &prefix, &mut || name_suffix(&random_bytes()));
+    resource.generate_names(&mut inputs);
     Ok(inputs)
 }
 

@@ -1,0 +1,5 @@
+//! Generates the types and handler traits.
+
+fn main() -> Result<(), codegen::Error> {
+    codegen::build("schema.json")
+}
