@@ -56,7 +56,7 @@ pub struct GetUrlMapResult {
     pub tests: Option<Vec<RouteTest>>,
     /// The full link of the map.
     pub self_link: String,
-    /// The number that the API gave the map. Pulumi rounds it; `numericId` is exact.
+    /// The number that the API gave the map.
     pub map_id: Option<i64>,
     /// That number as text. It tells the map from an earlier or later one of the same name.
     pub numeric_id: String,

@@ -132,7 +132,7 @@ pub struct UrlMapOutputs {
     /// The full link of the map.
     #[resource(stable)]
     pub self_link: String,
-    /// The number that the API gave the map. Pulumi rounds it; `numericId` is exact.
+    /// The number that the API gave the map.
     #[resource(stable)]
     pub map_id: Option<i64>,
     /// That number as text. It tells the map from an earlier or later one of the same name.

@@ -1,5 +1,7 @@
 //! What one resource wants of a map.
 
+use std::collections::HashMap;
+
 use gclb_compute::MapId;
 use sutler::ownership::{Conflict, ConflictKind, EntryName, Ownership, Policy};
 use sutler::{Error, Failure, Value};
@@ -36,6 +38,7 @@ impl Change {
     pub fn apply(&self, live: &Value) -> Result<Value, Vec<Conflict>> {
         let mut merged = self.owner.merge(&self.declared, live, self.policy)?;
         if merged != *live {
+            keep_one_default(&self.declared, &mut merged);
             wire::sort_route_rules(&mut merged);
         }
         Ok(merged)
@@ -46,6 +49,32 @@ impl Change {
         let written = Self { owner: self.owner.perhaps_applied(&self.declared), ..self.clone() };
         written.apply(live).is_ok_and(|merged| merged == *live)
     }
+}
+
+/// A default service and weighted default backends exclude each other, which the schema cannot say
+/// of fields at different depths. In the map and in each matcher, the declared one wins.
+fn keep_one_default(declared: &Value, merged: &mut Value) {
+    const WEIGHTED: &str = "weightedBackendServices";
+    let has_service = !declared.get("defaultService").is_null();
+    let has_weights = !declared.get("defaultRouteAction").get(WEIGHTED).is_empty();
+    if has_weights && !has_service {
+        merged.remove("defaultService");
+    } else if has_service && !has_weights {
+        merged.edit("defaultRouteAction", |action| {
+            if !action.remove(WEIGHTED).is_null() && action.is_empty() {
+                *action = Value::Null;
+            }
+        });
+    }
+    let ours: HashMap<&Value, &Value> =
+        declared.get("pathMatchers").items().iter().map(|matcher| (matcher.get("name"), matcher)).collect();
+    merged.edit("pathMatchers", |matchers| {
+        for matcher in matchers.items_mut() {
+            if let Some(declared) = ours.get(matcher.get("name")) {
+                keep_one_default(declared, matcher);
+            }
+        }
+    });
 }
 
 /// Reports conflicts, each with the way out.

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 
 use gclb_compute::MapId;
 use gclb_generated::UrlMapRoutes;
-use sutler::Value;
 use sutler::ownership::{Ownership, Policy};
+use sutler::{Typed, Value};
 
 use crate::change::Change;
 use crate::reads::locked;
@@ -62,8 +62,6 @@ impl Plans {
     /// first. One that was read and not compared with the program is tainted or removed. One that
     /// was compared with the very `inputs` of this change is being replaced by it.
     pub(super) fn may_make_room(&self, id: &MapId, map: &Value, change: &Change, inputs: &Value) -> bool {
-        use sutler::Typed;
-
         let conflicts_with = |other: &Ownership| {
             let policy = Policy { release: true, ..change.policy };
             change

@@ -163,11 +163,7 @@ impl Plans {
         let after = merged.clone().into();
         let verdict = Verdict::of(id, Some(&planned.map), &after);
         verdict.passed().map_err(Objection::Broken)?;
-        let foreign = change
-            .owner
-            .applied(&change.declared)
-            .union(&change.owner)
-            .foreign(&planned.map, &change.declared);
+        let foreign = change.owner.perhaps_applied(&change.declared).foreign(&planned.map, &change.declared);
         let taken = traffic_taken(id, &planned.map, &after, &foreign);
         verdict.doubts.into_iter().chain(taken).for_each(|warning| call.warn(warning));
         planned.map = merged;
@@ -201,10 +197,7 @@ fn warn_of_others_entries(Proposal { call, id, change, .. }: &Proposal, before: 
         }
     };
     if policy.exclusive {
-        warn(
-            "`exclusive` removes these entries",
-            owner.applied(declared).union(owner).foreign(before, declared),
-        );
+        warn("`exclusive` removes these entries", owner.perhaps_applied(declared).foreign(before, declared));
     } else if owner.is_provisional() {
         let what = "imported entries that are not declared stay in the map, whatever the plan shows";
         warn(what, owner.applied(declared).foreign(after, declared));

@@ -99,3 +99,22 @@ async fn zeros_are_sent_only_where_they_mean_something() {
     assert_eq!(stored(&api)["headerAction"], json!({"requestHeadersToAdd": [header]}));
     assert_eq!(stored(&api)["defaultRouteAction"], json!({"requestMirrorPolicy": mirror}));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_default_that_drifted_to_the_other_kind_is_restored() {
+    let service = json!({"defaultService": link("a"), "defaultRouteAction": null});
+    let weights = json!({"weightedBackendServices": [{"backendService": link("canary"), "weight": 1}]});
+    let weighted = json!({"defaultService": null, "defaultRouteAction": weights});
+    for (ours, drifted) in [(&service, &weighted), (&weighted, &service)] {
+        let matchers = json!({"pathMatchers": [with(json!({"name": "a"}), ours.clone())]});
+        let inputs = with(with(sites(&["a"]), matchers), ours.clone());
+        let (api, map) = made(inputs.clone()).await;
+        let before = stored(&api);
+        api.edit_map("front", |map| {
+            *map = with(map.take(), drifted.clone());
+            map["pathMatchers"][0] = with(json!({"name": "a"}), drifted.clone());
+        });
+        map.applied(&api, front(inputs)).await;
+        assert_eq!(stored(&api), before);
+    }
+}
