@@ -237,8 +237,14 @@ impl<'a> Lowering<'a, '_> {
             }
         }
         // Terraform passes a provider function's arguments by position.
-        let positions: HashMap<_, _> =
-            function.get("multiArgumentInputs").items().iter().map(Node::as_str).zip(0..).collect();
+        // A served schema sorts its properties, so there `required` is all that keeps their order.
+        let order = match function.get("multiArgumentInputs") {
+            order if order.is_absent() && function.additions().get("pure").is_true() => {
+                function.get("inputs").get("required")
+            }
+            order => order,
+        };
+        let positions: HashMap<_, _> = order.items().iter().map(Node::as_str).zip(0..).collect();
         arguments.sort_by_key(|argument| positions.get(&Some(argument.name)).copied().unwrap_or(usize::MAX));
         self.fields(id, OWN, arguments, false);
     }

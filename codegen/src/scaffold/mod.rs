@@ -32,11 +32,13 @@ pub fn create(out: &Path, schema: Option<Source>, runtime: &Runtime) -> Result<V
         Some(schema) => from_schema::write(&folder, schema, runtime)?,
         None => (derive_first(&folder, name)?, Vec::new()),
     };
+    let dependency = runtime.dependency();
     let values = [
         ("crate", name),
         ("package", &parts.package),
         ("local", &local_name(&parts.package)),
-        ("runtime", &runtime.dependency()),
+        ("runtime", &dependency),
+        ("testing", &format!("{}, features = [\"testing\"] }}", dependency.trim_end_matches([' ', '}']))),
         ("dependencies", &parts.dependencies),
         ("guide", &parts.guide),
         ("hcl", &parts.hcl),
