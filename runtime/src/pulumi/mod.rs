@@ -66,7 +66,7 @@ fn spelling(field: &Field) -> &str {
 
 /// The package schema that the provider serves.
 pub(crate) fn schema(registry: &Registry) -> Result<Value> {
-    Ok(registry.package.schema())
+    registry.package.checked_schema().map_err(Error)
 }
 
 /// Decodes a struct from the engine, and conceals what it marks secret.
