@@ -132,11 +132,18 @@ impl Method<Flush> for Api {
 
 /// Says which region a provider works in.
 #[derive(Debug, Function)]
-#[resource(provider_method, pure, outputs = String)]
+#[resource(provider_method, pure, outputs = Whereabouts)]
 pub struct Whoami;
 
+/// Where a provider works.
+#[derive(Debug, Object)]
+pub struct Whereabouts {
+    /// Its region.
+    pub region: String,
+}
+
 impl Method<Whoami> for Api {
-    async fn call(&self, _: &Context, _: Target, _: Whoami) -> Result<String> {
-        Ok(self.settings.region.clone())
+    async fn call(&self, _: &Context, _: Target, _: Whoami) -> Result<Whereabouts> {
+        Ok(Whereabouts { region: self.settings.region.clone() })
     }
 }

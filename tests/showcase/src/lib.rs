@@ -28,3 +28,32 @@ pub fn provider() -> Provider<Api> {
         .method::<functions::Whoami>()
         .method::<site::Link>()
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/features.md")]
+struct FeatureExamples;
+
+/// The handler methods that an example in `docs/features.md` leaves out. It only has to compile.
+#[macro_export]
+macro_rules! other_handlers {
+    ($resource:ty: $($method:ident),+) => {
+        $($crate::other_handlers!(@$method $resource);)+
+    };
+    (@create $resource:ty) => {
+        $crate::other_handlers!(@fn create($resource) -> sutler::State<$resource>);
+    };
+    (@read $resource:ty) => {
+        $crate::other_handlers!(@fn read(&str, Option<sutler::State<$resource>>) -> Option<sutler::State<$resource>>);
+    };
+    (@update $resource:ty) => {
+        $crate::other_handlers!(@fn update(sutler::State<$resource>, $resource) -> sutler::State<$resource>);
+    };
+    (@delete $resource:ty) => {
+        $crate::other_handlers!(@fn delete(sutler::State<$resource>) -> ());
+    };
+    (@fn $name:ident($($argument:ty),+) -> $output:ty) => {
+        async fn $name(&self, _: &sutler::Context, $(_: $argument),+) -> sutler::Result<$output> {
+            sutler::absent().await
+        }
+    };
+}

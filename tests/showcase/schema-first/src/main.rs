@@ -139,8 +139,8 @@ impl SiteLinkHandler for Twin {
 }
 
 impl ProviderWhoamiHandler for Twin {
-    async fn call(&self, cx: &Context, target: Target, _: ProviderWhoami) -> Result<String> {
-        self.0.call(cx, target, functions::Whoami).await
+    async fn call(&self, cx: &Context, target: Target, _: ProviderWhoami) -> Result<ProviderWhoamiResult> {
+        self.0.call(cx, target, functions::Whoami).await.map(twin)
     }
 }
 
