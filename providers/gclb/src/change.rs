@@ -17,6 +17,8 @@ pub struct Change {
     pub owner: Ownership,
     pub declared: Value,
     pub policy: Policy,
+    /// In a withdrawal, what other resources have adopted, which stays.
+    adopted: Option<Ownership>,
 }
 
 pub fn policy(inputs: &Value) -> Policy {
@@ -26,16 +28,25 @@ pub fn policy(inputs: &Value) -> Policy {
 
 impl Change {
     pub fn new(id: &MapId, owner: &Ownership, inputs: &Value) -> Self {
-        Self { owner: owner.clone(), declared: wire::declared(id, inputs), policy: policy(inputs) }
+        Self {
+            owner: owner.clone(),
+            declared: wire::declared(id, inputs),
+            policy: policy(inputs),
+            adopted: None,
+        }
     }
 
-    /// Takes back everything that `owner` holds.
-    pub fn withdrawal(owner: &Ownership) -> Self {
-        Self { owner: owner.clone(), declared: Value::empty_map(), policy: Policy::default() }
+    /// Takes back everything that `owner` holds, except what is `adopted`.
+    pub fn withdrawal(owner: &Ownership, adopted: Option<Ownership>) -> Self {
+        Self { owner: owner.clone(), declared: Value::empty_map(), policy: Policy::default(), adopted }
     }
 
     /// The map with the change made. It equals `live` if there is nothing to write.
     pub fn apply(&self, live: &Value) -> Result<Value, Vec<Conflict>> {
+        if let Some(adopted) = &self.adopted {
+            let staying = adopted.view(live, &Value::Null, self.policy);
+            return self.owner.union(adopted).merge(&staying, live, self.policy);
+        }
         let mut merged = self.owner.merge(&self.declared, live, self.policy)?;
         if merged != *live {
             keep_one_default(&self.declared, &mut merged);

@@ -35,6 +35,7 @@ pub struct Gclb {
     reads: Arc<reads::Reads>,
     writes: writes::Writes,
     plans: plan::Plans,
+    adoptions: routes::Adoptions,
 }
 
 /// The provider, on the real network and with the process's environment.
@@ -84,6 +85,7 @@ impl Gclb {
             region: config.region().map(str::to_owned),
             writes: writes::Writes::new(client.clone(), reads.clone()),
             plans: plan::Plans::default(),
+            adoptions: routes::Adoptions::default(),
             reads,
             client,
         })

@@ -41,8 +41,9 @@ pub fn is_ours(id: &MapId, owner: &Ownership, state: &Record, live: &Value) -> b
         (None, Some(created)) => text(live, "creationTimestamp") == Some(created),
         // The insert was never answered. Only the very map that it sent can be its result.
         (None, None) => {
-            let policy = Policy { exclusive: true, ..Policy::default() };
-            Change { policy, ..Change::new(id, owner, &state.inputs) }.is_in(live)
+            let mut insert = Change::new(id, owner, &state.inputs);
+            insert.policy = Policy { exclusive: true, ..Policy::default() };
+            insert.is_in(live)
         }
     }
 }

@@ -1,5 +1,8 @@
 //! The life of the entries that a routes resource keeps in someone else's map.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+
 use gclb_compute::MapId;
 use gclb_generated::UrlMapRoutes;
 use sutler::ownership::{Ownership, Policy};
@@ -8,6 +11,7 @@ use sutler::{Error, Result, Value};
 use crate::address::{Reach, text};
 use crate::call::{Call, Record};
 use crate::change::Change;
+use crate::reads::locked;
 use crate::writes::{Outcome, Request};
 use crate::{Gclb, wire};
 
@@ -26,10 +30,32 @@ fn numeric_id(state: &Record) -> Option<String> {
     text(&state.outputs, "numericId").map(str::to_owned)
 }
 
+/// What new routes resources have adopted in this run, by map.
+///
+/// An engine that renames or replaces a resource may create the new one and then destroy the old,
+/// which must not take the adopted entries with it.
+#[derive(Default)]
+pub struct Adoptions(Mutex<HashMap<MapId, Ownership>>);
+
+impl Adoptions {
+    fn note(&self, id: &MapId, inputs: &Value) {
+        let mut all = locked(&self.0);
+        let adopted = all.entry(id.clone()).or_insert_with(newcomer);
+        *adopted = adopted.perhaps_applied(inputs);
+    }
+
+    fn of(&self, id: &MapId) -> Option<Ownership> {
+        locked(&self.0).get(id).cloned()
+    }
+}
+
 impl Gclb {
     pub(crate) async fn create_routes(&self, call: Call, inputs: Value) -> Result<Record> {
         let id = self.locate(Reach::Either, &inputs, "urlMap")?;
         let change = Change::new(&id, &newcomer(), &inputs);
+        if change.policy.adopt {
+            self.adoptions.note(&id, &inputs);
+        }
         let creating = Some(record(&id, inputs.clone(), ""));
         match self.write(&id, Request { call, change, numeric_id: None, creating }).await? {
             Outcome::Made { numeric_id } => Ok(record(&id, inputs, &numeric_id)),
@@ -80,7 +106,7 @@ impl Gclb {
         if call.ownership().is_provisional() {
             call.warn(format!("entries that were imported and never applied stay in {id}"));
         }
-        let change = Change::withdrawal(call.ownership());
+        let change = Change::withdrawal(call.ownership(), self.adoptions.of(&id));
         self.write(&id, Request { call, change, numeric_id: numeric_id(&state), creating: None }).await?;
         Ok(())
     }

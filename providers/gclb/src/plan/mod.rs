@@ -190,7 +190,7 @@ fn missing_matcher<'a>(declared: &'a Value, map: &Value) -> Option<&'a Value> {
 
 /// Says what the engine's own display of the plan leaves out, or gets wrong.
 fn warn_of_others_entries(Proposal { call, id, change, .. }: &Proposal, before: &Value, after: &Value) {
-    let Change { owner, declared, policy } = change;
+    let Change { owner, declared, policy, .. } = change;
     let warn = |what: &str, entries: Vec<EntryName>| {
         if !entries.is_empty() {
             call.warn(format!("in {id}, {what}: {}", listed(&entries)));

@@ -118,3 +118,15 @@ async fn a_default_that_drifted_to_the_other_kind_is_restored() {
         assert_eq!(stored(&api), before);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_destroy_spares_what_its_successor_adopted_in_the_same_run() {
+    let api = api_with_map();
+    let old = Managed::routes().applied(&api, sites(&["a", "b"])).await;
+    Managed::routes().applied(&api, path_in_a("/theirs", "theirs")).await;
+    let (gclb, matcher) = (process(&api), stored(&api)["pathMatchers"][0].take());
+    Managed::routes().apply(&gclb, with(sites(&["a"]), json!({"adopt": true}))).await.unwrap();
+    old.destroy(&gclb).await.unwrap();
+    assert_eq!(hosts(&api), ["a"]);
+    assert_eq!(stored(&api)["pathMatchers"], json!([matcher]));
+}

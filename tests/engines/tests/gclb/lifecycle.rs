@@ -81,12 +81,18 @@ fn routes_can_be_replaced_in_place(engine: Engine) {
     let emulator = emulator_with(sites(&["theirs"]));
     let stack = applied(engine, &emulator, &routes(sites(&["a"])));
     emulator.clear_log();
-    let arguments = match engine {
-        Engine::Pulumi => ["up", "--yes", "--replace=**::routes"],
-        _ => ["apply", "-auto-approve", "-replace=gclb_url_map_routes.routes"],
-    };
-    stack.command(&arguments).assert_success();
-    assert_eq!((hosts(&emulator), emulator.write_count()), (vec!["a".into(), "theirs".into()], 2));
+    if engine == Engine::Pulumi {
+        // Pulumi creates first, and does not tell the provider what the new resource replaces.
+        stack.set_program(&routes(with(sites(&["a"]), json!({"adopt": true}))));
+        stack.command(&["up", "--replace=**::routes"]).assert_success();
+        assert_eq!(emulator.write_count(), 0);
+        stack.set_program(&routes(sites(&["a"])));
+        stack.apply();
+    } else {
+        stack.command(&["apply", "-auto-approve", "-replace=gclb_url_map_routes.routes"]).assert_success();
+        assert_eq!(emulator.write_count(), 2);
+    }
+    assert_eq!(hosts(&emulator), ["a", "theirs"]);
 
     // The same map under another spelling is no change, and another resource gets no share of it.
     let respelled = routes(with(sites(&["a"]), json!({"urlMap": FRONT_ID})));
@@ -101,15 +107,12 @@ fn tainted_resources_are_replaced(engine: Engine) {
     let emulator = Emulator::start();
     let program = front(json!({})).resource(routes_named("routes", sites(&["a"])).depends_on("front"));
     let stack = applied(engine, &emulator, &program);
-    for address in ["gclb_url_map_routes.routes", "gclb_url_map.front"] {
-        stack.command(&["taint", address]).assert_success();
-        if address.ends_with("front") {
-            stack.command(&["taint", "gclb_url_map_routes.routes"]).assert_success();
-        }
+    let addresses = ["gclb_url_map_routes.routes", "gclb_url_map.front"];
+    for tainted in [&addresses[..1], &addresses] {
+        tainted.iter().for_each(|address| drop(stack.command(&["taint", address]).assert_success()));
         emulator.clear_log();
         stack.apply();
-        assert_eq!(hosts(&emulator), ["a"]);
-        assert!(emulator.write_count() >= 2);
+        assert_eq!((hosts(&emulator), emulator.write_count()), (vec!["a".into()], 2 * tainted.len()));
     }
 }
 
