@@ -1,8 +1,9 @@
-//! When two values mean the same, and which entries of two lists correspond.
+//! When two values mean the same.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
 use crate::descriptor::{Equivalence, Field, ListRule, ObjectType, Slot, Type};
+pub use crate::pairing::{Pairs, unpaired};
 use crate::typed::special::KIND;
 use crate::{Number, Value};
 
@@ -13,16 +14,43 @@ use crate::{Number, Value};
 #[derive(Clone, Copy)]
 pub struct Comparer<'a> {
     inputs: &'a Value,
-    skip_computed: bool,
+    overlook: Overlook,
 }
 
-/// For each entry of a new list, the position of its counterpart in the old one.
-pub type Pairs = Vec<Option<usize>>;
+/// The differences that a comparison looks past.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Overlook {
+    /// Fields that the server fills in.
+    computed: bool,
+    /// That between a zero and no value.
+    zeros: bool,
+    /// Fields that an API may withhold, objects with nothing in them, and digits past a double's.
+    losses: bool,
+}
+
+impl Overlook {
+    pub const COMPUTED: Self = Self { computed: true, zeros: false, losses: false };
+    pub const ZEROS: Self = Self { computed: false, zeros: true, losses: false };
+    pub const ALL: Self = Self { computed: true, zeros: true, losses: true };
+
+    fn skips(self, field: &Field) -> bool {
+        (self.computed && field.computed) || (self.losses && field.may_be_withheld())
+    }
+
+    fn takes_as_absent(self, field: &Field, value: &Value) -> bool {
+        let is_object = field.ty.as_object().is_some();
+        field.default.is_null() && field.is_zero(value) && if is_object { self.losses } else { self.zeros }
+    }
+}
 
 impl<'a> Comparer<'a> {
     /// A comparer that shows `inputs` to the author's equivalence functions.
     pub fn new(inputs: &'a Value) -> Self {
-        Self { inputs, skip_computed: false }
+        Self { inputs, overlook: Overlook::default() }
+    }
+
+    pub(crate) fn overlooking(self, overlook: Overlook) -> Self {
+        Self { overlook, ..self }
     }
 
     /// Whether `a` and `b` are known and mean the same.
@@ -40,6 +68,9 @@ impl<'a> Comparer<'a> {
             }
             (Type::Integer | Type::Number, Value::String(text)) => {
                 Number::parse(text).map_or_else(|| value.clone(), Value::Number)
+            }
+            (Type::Number, Value::Number(number)) if self.overlook.losses => {
+                number.rounded().map_or_else(|| value.clone(), Value::Number)
             }
             (Type::Object(link), Value::Map(_)) => self.object(link.get(), value),
             (Type::List(_), Value::List(items)) => self.list(slot, items),
@@ -62,9 +93,12 @@ impl<'a> Comparer<'a> {
     /// The canonical form of a field's value, which is null for every way of leaving it out.
     pub fn field(self, field: &'static Field, value: &Value) -> Value {
         let value = if value.is_null() { &field.default } else { value };
+        if value.is_null() || self.overlook.takes_as_absent(field, value) {
+            return Value::Null;
+        }
         let canonical = self.canonical(Slot::of(field), value);
         let is_collection = matches!(field.ty, Type::List(_) | Type::Map(_));
-        if (is_collection && canonical.is_empty()) || (field.absent_is_zero && canonical.is_blank()) {
+        if (is_collection && canonical.is_empty()) || (field.absent_is_zero && field.is_zero(&canonical)) {
             Value::Null
         } else {
             canonical
@@ -86,7 +120,7 @@ impl<'a> Comparer<'a> {
     fn object(self, object: &'static ObjectType, value: &Value) -> Value {
         let mut present = Vec::new();
         for (position, field) in
-            object.fields.iter().enumerate().filter(|(_, field)| !(self.skip_computed && field.computed))
+            object.fields.iter().enumerate().filter(|(_, field)| !self.overlook.skips(field))
         {
             let canonical = self.field(field, value.get(&field.name));
             if !canonical.is_null() {
@@ -101,7 +135,7 @@ impl<'a> Comparer<'a> {
             Some(members) => {
                 // Sorting members under each distinct body avoids a copy of the body for each.
                 let mut by_body: HashMap<Value, Vec<Value>> = HashMap::new();
-                for group in items {
+                for group in items.iter().filter(|group| !is_vacant(members, group)) {
                     by_body
                         .entry(self.body(slot, group))
                         .or_default()
@@ -129,10 +163,8 @@ impl<'a> Comparer<'a> {
         else {
             return group.clone();
         };
-        let others = object
-            .fields
-            .iter()
-            .filter(|field| field.name != members.name && !(self.skip_computed && field.computed));
+        let others =
+            object.fields.iter().filter(|field| field.name != members.name && !self.overlook.skips(field));
         others.map(|field| self.field(field, group.get(&field.name))).collect()
     }
 
@@ -157,83 +189,9 @@ impl<'a> Comparer<'a> {
             .map(|field| self.field(field, entry.get(&field.name)))
             .collect()
     }
-
-    /// Matches the entries of `new` to those of `old` by the list's rule.
-    pub fn pair(self, list: Slot, old: &[Value], new: &[Value]) -> Pairs {
-        let mut matching = Matching::new(old, new);
-        match (list.list, list.members()) {
-            (ListRule::Atomic, _) => matching.by_position(),
-            (ListRule::Keyed(fields), _) => matching.by(&|entry| vec![self.key(list, fields, entry)]),
-            (_, Some(members)) => matching.by(&|group| self.member_keys(members, group)),
-            _ => self.by_content(list, &mut matching),
-        }
-        matching.pairs
-    }
-
-    /// As [`Self::pair`], but equal entries of an atomic list are matched wherever they stand.
-    pub fn pair_moved(self, list: Slot, old: &[Value], new: &[Value]) -> Pairs {
-        if !matches!(list.list, ListRule::Atomic) {
-            return self.pair(list, old, new);
-        }
-        let mut matching = Matching::new(old, new);
-        self.by_content(list, &mut matching);
-        matching.by_position();
-        matching.pairs
-    }
-
-    /// A declared entry lacks what the server fills in, so a second pass looks past that.
-    fn by_content(self, list: Slot, matching: &mut Matching) {
-        matching.by(&|entry| vec![self.canonical(list.item(), entry)]);
-        matching.by(&|entry| vec![Self { skip_computed: true, ..self }.canonical(list.item(), entry)]);
-    }
 }
 
-struct Matching<'a> {
-    old: &'a [Value],
-    new: &'a [Value],
-    taken: Vec<bool>,
-    pairs: Pairs,
-}
-
-impl<'a> Matching<'a> {
-    fn new(old: &'a [Value], new: &'a [Value]) -> Self {
-        Self { old, new, taken: vec![false; old.len()], pairs: vec![None; new.len()] }
-    }
-
-    fn by_position(&mut self) {
-        for (position, (pair, taken)) in self.pairs.iter_mut().zip(&mut self.taken).enumerate() {
-            if pair.is_none() && !*taken {
-                (*pair, *taken) = (Some(position), true);
-            }
-        }
-    }
-
-    /// Pairs what is still unpaired and shares a known key. Repeated keys pair in order.
-    fn by(&mut self, keys: &dyn Fn(&Value) -> Vec<Value>) {
-        if !self.pairs.contains(&None) || !self.taken.contains(&false) {
-            return;
-        }
-        let mut waiting: HashMap<Value, VecDeque<usize>> = HashMap::with_capacity(self.old.len());
-        for (position, entry) in self.old.iter().enumerate().filter(|(position, _)| !self.taken[*position]) {
-            for key in keys(entry).into_iter().filter(Value::is_known) {
-                waiting.entry(key).or_default().push_back(position);
-            }
-        }
-        for (pair, entry) in self.pairs.iter_mut().zip(self.new).filter(|(pair, _)| pair.is_none()) {
-            *pair = keys(entry).iter().find_map(|key| {
-                let queue = waiting.get_mut(key)?;
-                std::iter::from_fn(|| queue.pop_front()).find(|position| !self.taken[*position])
-            });
-            if let Some(position) = *pair {
-                self.taken[position] = true;
-            }
-        }
-    }
-}
-
-/// The positions of an old list of this length that nothing was paired with.
-pub fn unpaired(pairs: &Pairs, old_len: usize) -> impl Iterator<Item = usize> + use<> {
-    let mut taken = vec![false; old_len];
-    pairs.iter().flatten().for_each(|position| taken[*position] = true);
-    (0..old_len).filter(move |position| !taken[*position])
+/// Whether a group has no members, and so says nothing.
+fn is_vacant(members: &Field, group: &Value) -> bool {
+    matches!(group, Value::Map(_)) && group.get(&members.name).is_empty()
 }

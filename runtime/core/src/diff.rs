@@ -1,6 +1,6 @@
 //! What differs between a resource's state and what is now declared.
 
-use crate::canonical::{Comparer, unpaired};
+use crate::canonical::{Comparer, Overlook, unpaired};
 use crate::descriptor::{Field, ListRule, Slot, Type};
 use crate::path::Trail;
 use crate::{Path, Value};
@@ -175,8 +175,10 @@ impl Differ<'_> {
             (Type::List(_), Value::List(before), Value::List(after)) => {
                 // Regrouping and repeating entries change no meaning, which pairing cannot see.
                 let pairing_decides = matches!(narrowed.list, ListRule::Atomic | ListRule::Keyed(_));
-                if pairing_decides || !self.comparer.same(narrowed, new, old) {
+                if pairing_decides {
                     self.list(narrowed, before, after, trail, effect);
+                } else if !self.comparer.same(narrowed, new, old) {
+                    self.unordered(narrowed, old, new, trail, effect);
                 }
             }
             _ if self.comparer.same(slot, new, old) => {}
@@ -187,7 +189,8 @@ impl Differ<'_> {
     fn field(&mut self, field: &'static Field, old: &Value, new: &Value, trail: Trail, effect: Effect) {
         let old = if old.is_null() { &field.default } else { old };
         let is_zero = |value: &Value| {
-            value.is_blank() && (field.absent_is_zero || value.is_null() || field.ty.as_object().is_none())
+            field.is_zero(value)
+                && (field.absent_is_zero || value.is_null() || field.ty.as_object().is_none())
         };
         if old.is_null() != new.is_null() && is_zero(old) && is_zero(new) {
             // Between absent and blank, an API may see a difference, but a refresh cannot. That
@@ -197,6 +200,16 @@ impl Differ<'_> {
             }
         } else {
             self.value(Slot::of(field), old, new, trail, effect);
+        }
+    }
+
+    /// Entries that are known by their content cannot be paired once a zero in them comes or
+    /// goes, and that must replace nothing, as it does not in a field.
+    fn unordered(&mut self, list: Slot, old: &Value, new: &Value, trail: Trail, effect: Effect) {
+        if !self.comparer.overlooking(Overlook::ZEROS).same(list, new, old) {
+            self.list(list, old.items(), new.items(), trail, effect);
+        } else if self.can_update && !effect.replace {
+            self.record(Type::Any.into(), old, new, trail, Effect::default());
         }
     }
 

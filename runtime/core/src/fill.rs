@@ -66,6 +66,7 @@ fn numbers(ty: Type, value: &mut Value) {
                 *value = Value::Number(number);
             }
         }
+        (Type::Union(_), inner) => numbers(Slot::from(ty).narrow(inner).ty, value),
         (Type::List(item), Value::List(items)) => {
             items.iter_mut().for_each(|value| numbers(item.get(), value))
         }

@@ -8,6 +8,7 @@ pub mod descriptor;
 pub mod diff;
 pub mod fill;
 pub mod ownership;
+mod pairing;
 pub mod path;
 pub mod reconcile;
 pub mod secrets;

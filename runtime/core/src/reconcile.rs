@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::Value;
-use crate::canonical::{Comparer, unpaired};
+use crate::canonical::Comparer;
 use crate::descriptor::{Field, ListRule, Slot, Type};
 
 /// What `remote` means, written as `prior` writes it wherever they agree: its spelling, its
@@ -56,10 +56,9 @@ pub fn reconcile(comparer: Comparer, slot: Slot, prior: &Value, mut remote: Valu
 }
 
 fn of_field(comparer: Comparer, field: &'static Field, prior: &Value, remote: Value) -> Value {
-    let never_returned = field.secret || field.input_only || field.local;
-    if remote.is_null() && (never_returned || prior.is_blank()) {
+    if remote.is_null() && (field.may_be_withheld() || field.is_zero(prior)) {
         prior.clone()
-    } else if prior.is_null() && remote.is_blank() && field.optional && !field.is_filled() {
+    } else if prior.is_null() && field.is_zero(&remote) && field.optional && !field.is_filled() {
         Value::Null
     } else if remote.is_null() && field.ty.as_object().is_some() && is_only_defaults(field, prior) {
         prior.clone()
@@ -79,10 +78,7 @@ fn is_only_defaults(field: &Field, value: &Value) -> bool {
 }
 
 fn list(comparer: Comparer, slot: Slot, prior: &[Value], remote: &mut [Value]) -> Value {
-    let mut pairs = comparer.pair_moved(slot, prior, remote);
-    if matches!(slot.list, ListRule::Set) {
-        pair_despite_blanks(comparer, slot, prior, remote, &mut pairs);
-    }
+    let pairs = comparer.pair_moved(slot, prior, remote);
     let mut entries: Vec<(usize, Value)> = (remote.iter_mut().zip(pairs))
         .map(|(item, pair)| match pair {
             Some(position) => (position, reconcile(comparer, slot.item(), &prior[position], item.take())),
@@ -93,45 +89,6 @@ fn list(comparer: Comparer, slot: Slot, prior: &[Value], remote: &mut [Value]) -
         entries.sort_by_key(|(position, _)| *position);
     }
     entries.into_iter().map(|(_, entry)| entry).collect()
-}
-
-/// A set's entries are known only by their content, which the API may have returned with zeros
-/// added or dropped, numbers rounded and secrets withheld.
-fn pair_despite_blanks(
-    comparer: Comparer,
-    slot: Slot,
-    prior: &[Value],
-    remote: &[Value],
-    pairs: &mut Vec<Option<usize>>,
-) {
-    let essence = |entry: &Value| {
-        let mut entry = entry.clone();
-        crate::fill::each_field(slot.item(), &mut entry, &mut |field, value| {
-            if field.secret || field.input_only || field.local || value.is_blank() {
-                *value = Value::Null;
-            }
-        });
-        entry.rewrite(&mut |part| {
-            if let Some(rounded) =
-                part.as_number().filter(|number| !number.is_integer()).and_then(|number| number.rounded())
-            {
-                *part = Value::Number(rounded);
-            }
-        });
-        entry
-    };
-    let spare: Vec<usize> = unpaired(pairs, prior.len()).collect();
-    let before: Vec<Value> = spare.iter().map(|position| essence(&prior[*position])).collect();
-    let after: Vec<Value> = remote
-        .iter()
-        .zip(&*pairs)
-        .filter(|(_, pair)| pair.is_none())
-        .map(|(item, _)| essence(item))
-        .collect();
-    let found = comparer.pair(slot, &before, &after);
-    for (pair, found) in pairs.iter_mut().filter(|pair| pair.is_none()).zip(found) {
-        *pair = found.map(|position| spare[position]);
-    }
 }
 
 struct Group {

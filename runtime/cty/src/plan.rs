@@ -6,7 +6,7 @@
 
 use sutler_core::Value;
 use sutler_core::canonical::Comparer;
-use sutler_core::descriptor::Slot;
+use sutler_core::descriptor::{ListRule, Slot};
 use sutler_core::diff::Diff;
 use sutler_core::fill;
 
@@ -38,12 +38,16 @@ fn inputs(form: &Form) -> impl Iterator<Item = &Attribute> {
 /// Only single values keep their earlier spelling. A collection takes the configured order, since
 /// one with an unknown in it has to, and must not then change at apply.
 pub fn planned(form: &Form, sources: Sources, changing: bool) -> Value {
-    Planner { comparer: Comparer::new(sources.declared), changing }.object(&mut inputs(form), sources)
+    Planner { comparer: Comparer::new(sources.declared), changing, is_unsure: false }
+        .object(&mut inputs(form), sources)
 }
 
+#[derive(Clone, Copy)]
 struct Planner<'a> {
     comparer: Comparer<'a>,
     changing: bool,
+    /// Whether an unknown may yet change which prior entry this one inherits from.
+    is_unsure: bool,
 }
 
 impl Planner<'_> {
@@ -65,7 +69,7 @@ impl Planner<'_> {
             _ if attribute.write_only => Value::Null,
             Value::Null if !attribute.computed => Value::Null,
             Value::Null
-                if declared.is_null()
+                if (declared.is_null() || self.is_unsure)
                     && self.changing
                     && attribute.field.is_some_and(|field| field.computed) =>
             {
@@ -74,7 +78,11 @@ impl Planner<'_> {
             _ if is_single && attribute.field.is_some_and(is_unchanged) => prior.clone(),
             Value::Null => declared.clone(),
             _ if attribute.style == Style::Plain => config.clone(),
-            _ => self.nested(&attribute.shape, sources),
+            _ => {
+                let is_keyed = attribute.field.is_some_and(|field| matches!(field.list, ListRule::Keyed(_)));
+                let is_unsure = self.is_unsure || (!is_keyed && !config.items().iter().all(Value::is_known));
+                Self { is_unsure, ..*self }.nested(&attribute.shape, sources)
+            }
         }
     }
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use sutler_core::descriptor::Slot;
-use sutler_core::{Value, secrets};
+use sutler_core::{Number, Value, secrets};
 
 use super::outcome::{Step, Stop};
 
-/// Shorter text turns up by chance.
+/// Shorter text turns up by chance, and so do numbers.
 const SHORTEST: usize = 6;
 
 /// The secrets of one resource and of its provider's settings.
@@ -29,7 +29,8 @@ impl Secrets {
     /// Notes what is marked in `value` or is secret by the schema, and gives it with those marks.
     pub fn note(&mut self, slot: Slot, mut value: Value) -> Value {
         secrets::mark_fields(slot, &mut value);
-        self.secret.extend(secrets::marked_texts(&value).into_iter().filter(|text| text.len() >= SHORTEST));
+        let is_telling = |text: &String| text.len() >= SHORTEST && Number::parse(text).is_none();
+        self.secret.extend(secrets::marked_texts(&value).into_iter().filter(is_telling));
         value
     }
 

@@ -82,9 +82,9 @@ macro_rules! handler {
     };
 }
 
-handler!(false,);
+handler! { false, }
 
-handler!(
+handler! {
     true,
     async fn update(
         &self,
@@ -98,11 +98,12 @@ handler!(
         }
         let revision = prior.outputs.0.get("revision").as_count().unwrap_or(0) as i64 + 1;
         Ok(state(&prior.id, self.put(ty, &prior.id, inputs, revision)?))
-    },
+    }
+
     fn diff(_: &State<Inputs<N, true>>, _: &Inputs<N, true>, diff: &mut Diff) {
         // This runs only once every input is known, which is too late if the plan had an unknown.
         if has_defect(&package().resources[N], 3) && diff.changed("note") {
             diff.replace("note");
         }
     }
-);
+}

@@ -59,7 +59,7 @@ impl Habits {
             fill::defaults(Slot::of(field), value, &|_| None);
         }
         self.normalize(Slot::of(field), value);
-        let is_zero = value.is_empty() || (value.is_blank() && value.as_map().is_none());
+        let is_zero = if field.ty.as_object().is_some() { field.absent_is_zero && value.is_empty() } else { field.is_zero(value) };
         let is_dropped = is_zero && !field.is_filled() && (self.drops_blanks || field.absent_is_zero);
         if field.optional && (is_dropped || field.write_only || (field.secret && self.withholds_secrets)) {
             *value = Value::Null;
@@ -90,7 +90,7 @@ fn filler(ty: Type) -> Value {
         Type::Integer | Type::Number => 42.into(),
         Type::Enum(link) => link.get().values[0].clone(),
         Type::List(item) => Value::List(vec![filler(item.get())]),
-        Type::Map(item) => [("filled", filler(item.get()))].into_iter().collect(),
+        Type::Map(item) => [("new", filler(item.get()))].into_iter().collect(),
         Type::Object(link) => {
             let required = link.get().fields.iter().filter(|field| field.is_required());
             required.map(|field| (&field.name, filler(field.ty))).collect()
@@ -102,7 +102,7 @@ fn filler(ty: Type) -> Value {
             }
             value
         }
-        Type::Asset => [(KIND, ASSET.into()), ("text", "filled".into())].into_iter().collect(),
-        _ => "filled".into(),
+        Type::Asset => [(KIND, ASSET.into()), ("text", "new".into())].into_iter().collect(),
+        _ => "new".into(),
     }
 }

@@ -30,7 +30,9 @@ impl EnumType {
         let values: Vec<Value> = description.get("values").items().iter().map(value_of).collect();
         let base = match values.first() {
             Some(Value::Bool(_)) => Type::Bool,
-            Some(Value::Number(_)) if values.iter().filter_map(Value::as_number).all(|n| n.is_integer()) => Type::Integer,
+            Some(Value::Number(_)) if values.iter().filter_map(Value::as_number).all(|n| n.is_integer()) => {
+                Type::Integer
+            }
             Some(Value::Number(_)) => Type::Number,
             _ => Type::String,
         };
@@ -71,7 +73,11 @@ impl UnionType {
         Self {
             discriminator: description.get("discriminator").as_str().map(str::to_owned),
             variants: variants
-                .map(|(variant, ty)| Variant { name: text(variant.get("name")), tags: variant.get("tags").texts(), ty: *ty })
+                .map(|(variant, ty)| Variant {
+                    name: text(variant.get("name")),
+                    tags: variant.get("tags").texts(),
+                    ty: *ty,
+                })
                 .collect(),
         }
     }
@@ -87,9 +93,12 @@ impl UnionType {
 
     /// What to tell a user whose value belongs to no variant.
     pub fn expectation(&self, found: &Value) -> String {
-        let tags: Vec<String> = self.variants.iter().flat_map(|variant| &variant.tags).map(|tag| format!("{tag:?}")).collect();
+        let tags: Vec<String> =
+            self.variants.iter().flat_map(|variant| &variant.tags).map(|tag| format!("{tag:?}")).collect();
         match &self.discriminator {
-            Some(property) if !tags.is_empty() => format!("expected an object whose `{property}` is one of {}", tags.join(", ")),
+            Some(property) if !tags.is_empty() => {
+                format!("expected an object whose `{property}` is one of {}", tags.join(", "))
+            }
             _ => {
                 let names: Vec<&str> = self.variants.iter().map(|variant| variant.name.as_str()).collect();
                 format!("expected one of {}, found {} that fits none", names.join(", "), found.kind())
@@ -100,12 +109,15 @@ impl UnionType {
     /// The position of the variant that `value` belongs to.
     pub fn select(&self, value: &Value) -> Option<usize> {
         let tag = self.discriminator.as_ref().and_then(|property| value.get(property).as_str());
-        let tagged = self.variants.iter().position(|variant| variant.tags.iter().any(|t| Some(t.as_str()) == tag));
+        let tagged =
+            self.variants.iter().position(|variant| variant.tags.iter().any(|t| Some(t.as_str()) == tag));
         tagged.or_else(|| {
             let open = |variant: &Variant| tag.is_none() || variant.tags.is_empty();
             // An API's reply may carry properties that no variant models.
             [true, false].into_iter().find_map(|closed| {
-                self.variants.iter().position(|variant| open(variant) && fits(variant.ty, value, closed, LOOKAHEAD))
+                self.variants
+                    .iter()
+                    .position(|variant| open(variant) && fits(variant.ty, value, closed, LOOKAHEAD))
             })
         })
     }
@@ -119,14 +131,24 @@ fn fits(ty: Type, value: &Value, closed: bool, depth: usize) -> bool {
         (Type::Bool, Value::Bool(_)) | (Type::Number, Value::Number(_)) => true,
         (Type::String | Type::Reference, Value::String(_)) => true,
         (Type::Integer, Value::Number(number)) => number.is_integer(),
+        // Pulumi carries a number as text when a double cannot hold it.
+        (Type::Integer | Type::Number, Value::String(text)) if !closed => {
+            crate::Number::parse(text).is_some_and(|number| number.rounded() != Some(number))
+        }
         (Type::Enum(link), _) => link.get().values.contains(value),
         (Type::Asset, _) => value.get(KIND).as_str() == Some(special::ASSET),
         (Type::Archive, _) => value.get(KIND).as_str() == Some(special::ARCHIVE),
         (Type::Reference, _) => value.get(KIND).as_str() == Some(special::REFERENCE),
-        (Type::Union(link), _) => link.get().variants.iter().any(|variant| fits(variant.ty, value, closed, depth)),
-        (Type::List(item), Value::List(items)) => items.iter().all(|value| fits(item.get(), value, closed, depth)),
+        (Type::Union(link), _) => {
+            link.get().variants.iter().any(|variant| fits(variant.ty, value, closed, depth))
+        }
+        (Type::List(item), Value::List(items)) => {
+            items.iter().all(|value| fits(item.get(), value, closed, depth))
+        }
         (_, Value::Map(entries)) if entries.contains_key(KIND) => false,
-        (Type::Map(item), Value::Map(entries)) => entries.values().all(|value| fits(item.get(), value, closed, depth)),
+        (Type::Map(item), Value::Map(entries)) => {
+            entries.values().all(|value| fits(item.get(), value, closed, depth))
+        }
         (Type::Object(link), Value::Map(_)) => fits_object(link.get(), value, closed, depth),
         _ => false,
     }

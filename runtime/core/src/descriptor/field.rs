@@ -130,7 +130,10 @@ impl Field {
         let output = description.get("output").as_str();
         Self {
             rust: description.get("rust").as_str().unwrap_or(&name).to_owned(),
-            terraform_name: ours.get("terraformName").as_str().map_or_else(|| terraform_identifier(&name), str::to_owned),
+            terraform_name: ours
+                .get("terraformName")
+                .as_str()
+                .map_or_else(|| terraform_identifier(&name), str::to_owned),
             ty,
             optional,
             constant,
@@ -138,10 +141,14 @@ impl Field {
             secret: standard("secret") || flag("writeOnly"),
             write_only: flag("writeOnly"),
             input_only: output == Some("never") || flag("writeOnly"),
-            computed: flag("computed") || flag("autoName") || (optional && default.is_null() && output == Some("always")),
+            computed: flag("computed")
+                || flag("autoName")
+                || (optional && default.is_null() && output == Some("always")),
             auto_name: flag("autoName"),
             stable: flag("stable"),
-            replace: standard("replaceOnChanges") || standard("willReplaceOnChanges") || flag("deleteBeforeReplace"),
+            replace: standard("replaceOnChanges")
+                || standard("willReplaceOnChanges")
+                || flag("deleteBeforeReplace"),
             delete_first: flag("deleteBeforeReplace"),
             shared: flag("shared"),
             local: flag("local"),
@@ -162,6 +169,20 @@ impl Field {
     /// Whether the provider can supply a value that the user leaves out.
     pub fn is_filled(&self) -> bool {
         self.computed || !self.default.is_null() || !self.env.is_empty()
+    }
+
+    /// Whether an API may never return its value.
+    pub fn may_be_withheld(&self) -> bool {
+        self.secret || self.input_only || self.local
+    }
+
+    /// Whether `value` is one that an API may not tell from none. A map with keys is not.
+    pub fn is_zero(&self, value: &Value) -> bool {
+        if value.as_map().is_some() && self.ty.as_object().is_none() {
+            value.is_empty()
+        } else {
+            value.is_blank()
+        }
     }
 
     /// Whether the user must write a value.

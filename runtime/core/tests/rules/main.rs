@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod pairing;
 mod parsers;
 mod reconcile;
 mod secrets;

@@ -152,10 +152,6 @@ async fn is_settled(instance: &mut Instance, inputs: &Value) -> Verdict {
     Err((Flaw::LastingDiff, format!("it shows {action:?}; {difference}")))
 }
 
-fn may_be_withheld(field: &Field) -> bool {
-    field.secret || field.input_only || field.local
-}
-
 async fn imports_alike(mut importer: Instance, inputs: &Value, applied: Snapshot) -> Verdict {
     let (ty, id) = (importer.ty(), secrets::unmask_id(&applied.id, &applied.inputs.clone().unmarked()));
     run(&mut importer, Command::Import(&id), Flaw::Import).await?;
@@ -166,7 +162,7 @@ async fn imports_alike(mut importer: Instance, inputs: &Value, applied: Snapshot
         return Err((Flaw::Import, difference));
     }
     let action = run(&mut importer, Command::Plan(inputs), Flaw::Import).await?;
-    if action == Action::Replace && !Slot::from(ty.inputs).ty.reaches(&may_be_withheld) {
+    if action == Action::Replace && !Slot::from(ty.inputs).ty.reaches(&Field::may_be_withheld) {
         return Err((Flaw::Import, "the plan after it replaces the resource".to_owned()));
     }
     Ok(())
@@ -189,7 +185,7 @@ fn difference(slot: Slot, expected: &Value, mut found: Value) -> Option<String> 
             }
         });
         fill::each_field(slot, value, &mut |field, value| {
-            if may_be_withheld(field) && field.optional {
+            if field.optional && (field.may_be_withheld() || (field.computed && value.is_empty())) {
                 *value = Value::Null;
             }
         });

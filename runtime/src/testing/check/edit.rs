@@ -10,7 +10,7 @@ pub(super) fn change(draw: &mut Draw, site: &Site, value: &mut Value) {
     let (choice, (least, most)) = (draw.rng.u8(..10), site.bounds());
     let item = site.at(site.slot.item());
     match (site.slot.ty, &mut *value) {
-        (Type::Union(_), inner) if choice < 6 => {
+        (Type::Union(_), inner @ (Value::Map(_) | Value::List(_))) if choice < 6 => {
             let narrowed = site.at(site.slot.narrow(inner));
             change(draw, &narrowed, value);
         }

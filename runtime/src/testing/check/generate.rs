@@ -210,6 +210,10 @@ impl Draw<'_> {
             Type::Union(link) => {
                 let variant = pick(&mut self.rng, &link.get().variants);
                 let mut value = self.value(&site.at(Slot { ty: variant.ty, ..site.slot }));
+                // Pulumi would carry so long a number as text, which may be another variant.
+                if value.as_number().is_some_and(|number| number.rounded().as_ref() != Some(number)) {
+                    value = value.as_number().and_then(Number::rounded).map(Value::Number).into();
+                }
                 if let (Some(property), Some(tag)) =
                     (&link.get().discriminator, self.rng.choice(&variant.tags))
                 {

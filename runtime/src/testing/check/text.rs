@@ -18,9 +18,9 @@ pub(super) fn word(rng: &mut Rng, awkward: bool) -> String {
     (*if awkward && rng.u8(..4) == 0 { pick(rng, &AWKWARD) } else { pick(rng, &WORDS) }).to_owned()
 }
 
-/// Text that cannot turn up by chance.
+/// Text that cannot turn up by chance. There are few, since the process remembers every secret.
 pub(super) fn secret(rng: &mut Rng) -> String {
-    format!("s3cret{:08x}", rng.u32(..))
+    format!("s3cret{:02}", rng.u8(..16))
 }
 
 /// `wanted` if the limits allow it, and otherwise a string that they do, if one can be found.

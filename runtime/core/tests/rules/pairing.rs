@@ -1,0 +1,84 @@
+//! Lists whose entries come back from an API with fields added or missing.
+
+use sutler_core::canonical::Comparer;
+use sutler_core::check::check;
+use sutler_core::diff::Diff;
+use sutler_core::fill;
+use sutler_core::reconcile::reconcile;
+
+use super::*;
+
+fn slot() -> Slot {
+    let filled = with(string(), json!({"computed": true}));
+    inputs(
+        json!({
+            "ordered": list_of(rule()),
+            "set": with(list_of(rule()), json!({"list": "set"})),
+            "groups": with(list_of(rule()), json!({"members": "hosts"})),
+            "labels": {"type": "object", "replaceOnChanges": true},
+            "either": {"oneOf": [{"type": "boolean"}, {"type": "integer"}]},
+        }),
+        json!({"properties": {
+            "hosts": list_of(string()),
+            "disk": {"type": "string", "replaceOnChanges": true},
+            "public": {"type": "boolean"},
+            "password": {"type": "string", "secret": true},
+            "zone": filled,
+            "address": filled,
+        }}),
+    )
+}
+
+fn diff(old: Json, new: Json) -> Diff {
+    Diff::between(slot(), &value(old), &value(new), true)
+}
+
+/// Whether a plan is empty after `declared` was applied and the API answered with `remote`.
+fn settles(declared: Json, remote: Json) -> bool {
+    let (comparer, mut declared) = (Comparer::new(&Value::Null), value(declared));
+    let state = reconcile(comparer, slot(), &declared, value(remote));
+    fill::inherit(comparer, slot(), &mut declared, &state, |field| field.computed);
+    Diff::between(slot(), &state, &declared, true).is_empty()
+}
+
+#[test]
+fn an_entry_whose_secret_is_withheld_is_not_taken_for_its_neighbour() {
+    assert!(settles(json!({"ordered": [{"password": "p"}, {}]}), json!({"ordered": [{}, {}]})));
+}
+
+#[test]
+fn entries_that_differ_only_in_computed_fields_find_their_own() {
+    let declared = json!({"set": [{"zone": "a"}, {"address": "b"}]});
+    assert!(settles(declared, json!({"set": [{"zone": "z", "address": "b"}, {"zone": "a", "address": "y"}]})));
+}
+
+#[test]
+fn entries_that_differ_only_in_secrets_and_zeros_find_their_own() {
+    let declared = json!({"set": [{"password": "a", "public": false}, {"password": "b", "disk": ""}]});
+    assert!(settles(declared, json!({"set": [{"password": "b"}, {"password": "a"}]})));
+}
+
+#[test]
+fn a_group_without_members_is_no_change() {
+    assert!(settles(json!({"groups": [{"hosts": [], "disk": "d"}]}), json!({"groups": []})));
+}
+
+#[test]
+fn a_zero_inside_a_set_updates_and_never_replaces() {
+    let found = diff(json!({"set": [{"disk": "d"}]}), json!({"set": [{"disk": "d", "public": false}]}));
+    assert!(!found.is_empty() && !found.replaces());
+}
+
+#[test]
+fn a_map_with_an_empty_value_is_not_absent() {
+    assert!(diff(json!({}), json!({"labels": {"team": ""}})).replaces());
+    assert!(!settles(json!({"labels": {"team": ""}}), json!({})));
+}
+
+#[test]
+fn a_union_takes_as_text_only_a_number_that_a_double_cannot_hold() {
+    let mut long = value(json!({"either": "9007199254740993"}));
+    fill::defaults(slot(), &mut long, &|_| None);
+    assert_eq!(long, value(json!({"either": 9_007_199_254_740_993_i64})));
+    assert_eq!(check(slot(), &value(json!({"either": "7"})), |field| &field.name).len(), 1);
+}
