@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
-use crate::Value;
 use crate::canonical::Comparer;
 use crate::descriptor::{ListRule, ObjectType, Slot, Type};
 use crate::fill::each_field;
+use crate::{Path, Value};
 
 /// Shorter secrets are found only as a whole string, since they occur inside ordinary words.
 const SHORTEST_SEARCHED: usize = 4;
@@ -168,21 +168,36 @@ fn percent_encoded(text: &str) -> String {
 const UNRESERVED: &percent_encoding::AsciiSet =
     &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
-/// An id is never secret to an engine, so a secret input inside one is stored as `${secret:NAME}`.
+/// An id is never secret to an engine, so a secret input inside one is stored as `${secret:PATH}`.
 ///
 /// Only an input that cannot change in place can be part of an id, and only such an input is sure
 /// to be there, unchanged, to restore it from.
 pub fn mask_id(object: &ObjectType, can_update: bool, id: &str, marked_inputs: &Value) -> String {
     let fixed = object.fields.iter().filter(|field| (field.replace || !can_update) && !field.write_only);
-    let secrets: Vec<(&str, String)> = fixed
-        .filter_map(|field| match marked_inputs.get(&field.name) {
-            Value::Secret(inner) => {
-                Some((inner.as_str().filter(|text| !text.is_empty())?, placeholder(&field.name)))
-            }
-            _ => None,
-        })
-        .collect();
+    let mut secrets = Vec::new();
+    for name in fixed.map(|field| field.name.as_str()) {
+        each_text(
+            Path::default().join(name),
+            marked_inputs.get(name),
+            false,
+            &mut |path, text, is_secret| {
+                secrets.extend((is_secret && !text.is_empty()).then(|| (text, placeholder(path))));
+            },
+        );
+    }
     substitute(id, &secrets)
+}
+
+/// Visits each string with its path and whether it is secret. Lists are passed over, since their
+/// entries may move.
+fn each_text<'a>(path: Path, value: &'a Value, is_secret: bool, visit: &mut dyn FnMut(&Path, &'a str, bool)) {
+    match value {
+        Value::String(text) => visit(&path, text, is_secret),
+        Value::Secret(inner) => each_text(path, inner, true, visit),
+        _ => value
+            .entries()
+            .for_each(|(key, entry)| each_text(path.join(key.as_str()), entry, is_secret, visit)),
+    }
 }
 
 /// Undoes [`mask_id`].
@@ -190,8 +205,8 @@ pub fn unmask_id(id: &str, inputs: &Value) -> String {
     if !is_masked(id) {
         return id.to_owned();
     }
-    let names: Vec<(String, &str)> =
-        inputs.entries().filter_map(|(name, value)| Some((placeholder(name), value.as_str()?))).collect();
+    let mut names = Vec::new();
+    each_text(Path::default(), inputs, false, &mut |path, text, _| names.push((placeholder(path), text)));
     substitute(id, &names)
 }
 
@@ -200,8 +215,8 @@ pub fn is_masked(id: &str) -> bool {
     id.contains("${secret:")
 }
 
-fn placeholder(name: &str) -> String {
-    format!("${{secret:{name}}}")
+fn placeholder(path: &Path) -> String {
+    format!("${{secret:{path}}}")
 }
 
 /// In one pass, so that one replacement is never taken for another's pattern.

@@ -86,7 +86,10 @@ impl Pulumi {
         let (mut failures, mut finder) = (Vec::new(), self.finder(&[]));
         if resource.inputs().ty.reaches(&|field| field.auto_name) {
             let olds = received(&request.olds)?;
-            finder = self.finder(&[&olds]);
+            // A name that is kept stays secret if it was.
+            let fields = resource.ty.inputs.get().fields.iter();
+            let naming = fields.filter(|field| field.auto_name || field.ty.reaches(&|inner| inner.auto_name));
+            finder = self.finder(&naming.map(|field| olds.get(&field.name)).collect::<Vec<_>>());
             failures = name(resource, &request, &olds.unmarked(), &mut inputs);
             if is_renamable(resource, &request, &marked, &inputs) {
                 self.run().renamable.insert(request.urn.clone());

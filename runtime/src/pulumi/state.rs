@@ -145,7 +145,13 @@ impl Pulumi {
         secrets::mark_fields(resource.inputs(), &mut inputs);
         secrets::mark_fields(resource.outputs(), &mut outputs);
         let finder = self.finder(&[&sources.inputs, &inputs, &outputs]);
+        // Text that the engine already stores in clear hides nothing, even if it happens to contain
+        // a password, and to mark it would put a placeholder in the id.
+        let is_in_clear =
+            |(key, value): &(&String, &Value)| value.as_str().is_some() && inputs.get(key) == *value;
+        let in_clear: Vec<_> = sources.inputs.entries().filter(is_in_clear).collect();
         mark(resource.inputs(), &mut inputs, &sources.inputs, &finder);
+        in_clear.into_iter().for_each(|(key, value)| inputs.set(key, value.clone()));
         mark(resource.outputs(), &mut outputs, &sources.outputs, &finder);
 
         let mut meta = new_meta(&ownership);

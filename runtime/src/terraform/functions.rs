@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use bytes::Bytes;
 use futures_util::StreamExt;
-use sutler_core::Value;
 use sutler_core::check::check;
+use sutler_core::{Value, secrets};
 use sutler_cty::{Codec, Document, Part};
 use tokio::sync::mpsc;
 use tracing::Level;
@@ -62,6 +62,9 @@ impl Terraform {
         let mut args = config.inputs.clone();
         Error::unless_empty(function.prepare(&mut args, spelling))?;
         let target = Target { id: config.id.as_str().unwrap_or_default().to_owned(), state: Value::Null };
+        if secrets::is_masked(&target.id) {
+            return Err(Error::at("id", "this id leaves out a secret; write it with the secret in its place"));
+        }
         let Lease { value, handle, renew_in } =
             function.call(args, target).await.warn_into(&mut report.warnings)?;
         let value = state::dynamic(codec.encode(form, Some(&Document { outputs: value, ..config })));

@@ -64,3 +64,15 @@ fn any_id_is_restored_from_its_masked_form() {
         assert_eq!(unmask_id(&masked, &inputs.unmarked()), id, "{masked}");
     }
 }
+
+#[test]
+fn a_secret_within_a_fixed_object_is_masked_too() {
+    let place = json!({"type": "object", "additionalProperties": string(), "replaceOnChanges": true});
+    let object = inputs(json!({"place": place}), json!({"type": "object"})).ty.as_object().unwrap();
+    for place in [json!({"zone": {"secret": "north"}}), json!({"secret": {"zone": "north"}})] {
+        let inputs = value(json!({"place": place}));
+        let masked = mask_id(object, true, "zones/north/one", &inputs);
+        assert_eq!(masked, "zones/${secret:place.zone}/one");
+        assert_eq!(unmask_id(&masked, &inputs.unmarked()), "zones/north/one");
+    }
+}
