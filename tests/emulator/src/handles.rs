@@ -32,6 +32,11 @@ impl Compute {
         self.state().store.put_as_outsider(&path_of(map), body);
     }
 
+    /// Stores what [`map`](Self::map) once returned, as the same map: with its id and fingerprint.
+    pub fn restore_map(&self, map: &str, stored: Value) {
+        self.state().store.restore(&path_of(map), stored);
+    }
+
     /// Changes a map in one step, and panics if there is none. `edit` must not use the emulator.
     pub fn edit_map(&self, map: &str, edit: impl FnOnce(&mut Value)) {
         let path = path_of(map);

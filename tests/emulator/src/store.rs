@@ -121,6 +121,10 @@ impl Store {
         self.put(path, normalise::content(path, body), id, true);
     }
 
+    pub fn restore(&mut self, path: &str, resource: Value) {
+        self.set(path, Some(Arc::new(resource)), true);
+    }
+
     pub fn delete_as_outsider(&mut self, path: &str) {
         self.set(path, None, true);
     }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::stack::{Driver, items};
-use crate::{Action, Program, ResourceType, Run, Sandbox, Stack, Step, render};
+use crate::{Action, Program, Provider, ResourceType, Run, Sandbox, Stack, Step, render};
 
 /// The name of the stack, and of the project unless the source has its own.
 const NAME: &str = "test";
@@ -47,9 +47,7 @@ impl Driver for Pulumi {
 
     fn install(&self, stack: &Stack) {
         for provider in &stack.providers {
-            let (name, version) = (&provider.name, env!("CARGO_PKG_VERSION"));
-            let path = format!("pulumi/plugins/resource-{name}-v{version}/pulumi-resource-{name}");
-            stack.link(&stack.home().join(path), &provider.binary);
+            install(stack, provider, env!("CARGO_PKG_VERSION"));
         }
     }
 
@@ -127,6 +125,12 @@ impl Driver for Pulumi {
         let root = items(&resources).iter().find(|resource| resource["type"] == "pulumi:pulumi:Stack");
         root.and_then(|root| root.get("outputs")).cloned().unwrap_or(json!({}))
     }
+}
+
+pub(crate) fn install(stack: &Stack, provider: &Provider, version: &str) {
+    let name = &provider.name;
+    let path = format!("pulumi/plugins/resource-{name}-v{version}/pulumi-resource-{name}");
+    stack.link(&stack.home().join(path), &provider.binary);
 }
 
 /// Writes `Pulumi.yaml`, and an empty stack for its project if there is none.

@@ -84,6 +84,13 @@ impl Stack {
         self
     }
 
+    /// Has an installed provider also answer for a version that a Pulumi program or state names.
+    /// The other engines never ask which version an override is.
+    pub fn offer_as_version(&self, name: &str, version: &str) {
+        let provider = self.providers.iter().find(|provider| provider.name == name);
+        crate::pulumi::install(self, provider.expect("the provider is installed"), version);
+    }
+
     /// The stack's engine.
     pub fn engine(&self) -> Engine {
         self.engine

@@ -10,7 +10,8 @@ fn settings_arrive_typed_and_replace_only_if_they_say_so(engine: Engine) {
     stack.remove_env("SHOWCASE_REGION");
     let program = |settings| bucket(json!({"name": "one"})).settings("showcase", settings);
     stack.set_program(&program(json!({"retries": 5})));
-    stack.try_apply().unwrap_err().assert_error(&["region"]);
+    let missing = if engine == Engine::Pulumi { "pulumi config set showcase:region" } else { "region" };
+    stack.try_apply().unwrap_err().assert_error(&[missing]);
     stack.set_program(&program(json!({"region": "east", "retries": 11})));
     stack.try_plan().unwrap_err().assert_error(&["retries", "10"]);
 

@@ -57,7 +57,10 @@ outputs:
         assert_eq!((stack.reached("open"), stack.reached("close")), (2, 2));
         assert!(stack.names("east/sessions").is_empty());
     }
-    stack.refresh();
+    // OpenTofu 1.11 refuses its own refresh-only plan when there is an ephemeral resource.
+    if engine != Engine::Tofu {
+        stack.refresh();
+    }
     stack.plan().assert_empty();
 }
 
@@ -96,4 +99,11 @@ pub fn terraform_runs_a_method_as_an_action_with_progress() {
     stack.switch("flush", "fail");
     let invoke = ["apply", "-json", "-auto-approve", "-invoke", "action.showcase_bucket_flush.images"];
     stack.command(&invoke).assert_error(&["the API refused flush"]);
+
+    stack.set_source(
+        r#"action "showcase_bucket_flush" "images" {
+          config { id = "$${secret:name}" }
+        }"#,
+    );
+    stack.command(&invoke).assert_error(&["this id leaves out a secret"]);
 }

@@ -1,9 +1,9 @@
 //! Reading: refresh, import, `get`, generated configuration and listings.
 
-use engines::{Action, Engine, Resource, Stack};
+use engines::{Action, Engine, Program, Resource, Stack};
 use serde_json::{Value, json};
 
-use crate::{BUCKET, Showcase, assert_mentions, bucket, stack};
+use crate::{BUCKET, Showcase, TICKET, assert_mentions, bucket, stack};
 
 fn inputs() -> Value {
     json!({"name": "logs", "size": 4, "labels": {"team": "web"}, "rules": [{"prefix": "tmp/", "days": 2}]})
@@ -33,7 +33,19 @@ fn an_import_plans_nothing_and_a_refresh_shows_drift(engine: Engine) {
     assert_eq!(stack.held("east/buckets/logs")["bucket"]["labels"]["team"], "web");
 }
 
-engines::each_engine!(an_import_plans_nothing_and_a_refresh_shows_drift);
+fn an_imported_id_loses_its_secret(engine: Engine) {
+    let stack = stack(engine);
+    let ticket = json!({"code": "abcd", "event": "opera"});
+    stack.write("api/east/tickets/t-abcd", ticket.to_string());
+    stack.set_program(&Program::new().resource(Resource::new("t", TICKET, ticket)));
+    stack.import(TICKET, "t", "t-abcd");
+    assert_eq!(stack.resources()["t"]["id"], "t-${secret:code}");
+    stack.plan().assert_empty();
+    stack.destroy();
+    assert!(stack.names("east/tickets").is_empty());
+}
+
+engines::each_engine!(an_import_plans_nothing_and_a_refresh_shows_drift, an_imported_id_loses_its_secret);
 
 fn generated_configuration_is_imported_unchanged(engine: Engine) {
     let stack = stack_with_buckets(engine);

@@ -10,6 +10,7 @@ mod planning;
 mod schema_first;
 mod sdk;
 mod secrets;
+mod stored;
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};

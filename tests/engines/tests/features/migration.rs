@@ -22,12 +22,7 @@ resources:
   same: {type: showcase:Bucket, properties: {name: one, megabytes: 2000, passcode: first-s3cr3t}, options: {version: 0.0.9}}
   moved: {type: showcase:Bin, properties: {name: two, megabytes: 3000, passcode: second-s3cr3t}, options: {version: 0.0.9}}",
     );
-    let plugins = stack.home().join("pulumi/plugins");
-    if engine == Engine::Pulumi {
-        std::fs::create_dir(plugins.join("resource-showcase-v0.0.9")).unwrap();
-        let old = plugins.join("resource-showcase-v0.0.9/pulumi-resource-showcase");
-        std::os::unix::fs::symlink(engines::workspace_binary("showcase"), old).unwrap();
-    }
+    stack.offer_as_version("showcase", "0.0.9");
     stack.apply();
 
     stack.remove_env("SHOWCASE_LEGACY");

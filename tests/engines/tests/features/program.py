@@ -42,7 +42,7 @@ def program():
     pulumi.export("flushed", plain.flush(prefix="/images").address)
     pulumi.export("flushedSecret", bucket.flush().address)
     pulumi.export("link", site.link(page="about").url)
-    pulumi.export("region", west.whoami())
+    pulumi.export("region", west.whoami().region)
 
 
 stack = automation.select_stack("test", project_name="test", program=program)

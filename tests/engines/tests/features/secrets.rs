@@ -136,7 +136,9 @@ fn no_operation_or_failure_shows_a_secret(engine: Engine) {
     }
     if engine == Engine::Pulumi {
         break_step("plan", "construct", "panic");
-        break_step("plan", "slug", "fail");
+    } else {
+        break_step("plan", "open", "panic");
+        break_step("plan", "close", "fail");
     }
     break_step("apply", "label", "panic");
     assert_state_clean(&stack);
@@ -148,6 +150,8 @@ fn no_operation_or_failure_shows_a_secret(engine: Engine) {
     set_size(2);
     break_step("apply", "update", "fail");
     run("apply").assert_success();
+    let name = if engine == Engine::Pulumi { "name-s3cr3t" } else { "one" };
+    assert_eq!(stack.held(&format!("east/buckets/{name}"))["bucket"]["seed"], "session-s3cr3t-me");
     break_step("refresh", "read", "panic");
     run("refresh").assert_success();
     assert_state_clean(&stack);
@@ -157,3 +161,12 @@ fn no_operation_or_failure_shows_a_secret(engine: Engine) {
 }
 
 engines::each_engine!(no_operation_or_failure_shows_a_secret);
+
+#[test]
+fn pulumi_keeps_an_id_whole_when_a_name_only_resembles_a_password() {
+    let stack = stack(Engine::Pulumi);
+    stack.set_program(&crate::bucket(serde_json::json!({"name": "postgres-main", "pin": "postgres"})));
+    stack.apply();
+    assert_eq!(stack.resources()["b"]["id"], "postgres-main");
+    stack.plan().assert_empty();
+}
