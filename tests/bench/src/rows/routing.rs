@@ -1,14 +1,14 @@
-//! Times 10,000 tests through maps at the API's limits, beside parsing each map's JSON.
-//!
-//! `cargo run --release -p gclb-router --example routing_bench [ROUNDS]`
+//! 10,000 tests through maps at the API's limits, beside parsing each map's JSON.
 //!
 //! Routing includes indexing the map. The JSON includes the tests, as the API's does.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
 
 use gclb_router::{Router, validate};
 use serde_json::{Value, json};
+
+use crate::measure::{interleave, timed};
+use crate::report::{Metric, Report, Target};
 
 const HOST_RULES: usize = 1000;
 const TESTS: usize = 10_000;
@@ -85,33 +85,21 @@ fn map(style: &Style) -> Value {
     })
 }
 
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
+/// A map at the limits, whose tests pass.
+pub fn largest_map() -> Value {
+    map(&STYLES[0])
 }
 
-fn main() {
-    let rounds = std::env::args().nth(1).map_or(21, |text| text.parse().expect("ROUNDS is a number"));
+pub fn run(report: &mut Report) {
+    report.table("Routing 10,000 tests", "Routing", "Parsing the JSON");
     for style in &STYLES {
         let map = map(style);
         assert!(validate(&map, None).iter().all(|problem| !problem.certain), "the map is within the limits");
         let text = map.to_string();
-        let (mut parsing, mut routing) = (Vec::new(), Vec::new());
-        for _ in 0..usize::max(rounds, 1) {
-            let start = Instant::now();
-            let map: Value = serde_json::from_str(black_box(&text)).expect("the JSON is valid");
-            parsing.push(start.elapsed());
-            let start = Instant::now();
-            let failures = Router::new(&map, None).expect("the map is valid").run_tests();
-            routing.push(start.elapsed());
-            assert_eq!(failures, []);
-        }
-        let (parsing, routing) = (median(parsing), median(routing));
-        let ratio = routing.as_secs_f64() / parsing.as_secs_f64();
-        println!(
-            "{:<30} {} KB  parse {parsing:.1?}  route {routing:.1?}  ratio {ratio:.2}",
-            style.name,
-            text.len() / 1000
-        );
+        let route = || assert_eq!(Router::new(&map, None).expect("the map is valid").run_tests(), []);
+        let parse = || serde_json::from_str::<Value>(black_box(&text)).expect("the JSON is valid");
+        let costs =
+            interleave(report.rounds(21), |turn| if turn == 0 { timed(route).1 } else { timed(parse).1 });
+        report.compare(style.name, Metric::Wall, costs, Target::Within(10.0));
     }
 }
