@@ -26,7 +26,7 @@ pub(super) fn field(old: &Field, new: &Field, flow: Flow) -> Vec<(Audience, Stri
             (differs("key") || differs("members"), All, "its entries are identified differently"),
             (ignores_order(old) && !ignores_order(new), All, "its order now matters"),
             (
-                !old.addition("equivalence").is_null() && differs("equivalence"),
+                equivalence(old).is_some() && equivalence(old) != equivalence(new),
                 All,
                 "spellings that were equal may now differ",
             ),
@@ -64,6 +64,12 @@ pub(super) fn field(old: &Field, new: &Field, flow: Flow) -> Vec<(Audience, Stri
         .filter(|(broke, ..)| *broke)
         .map(|(_, audience, change)| (audience, change.to_owned()));
     failed.chain(changes.into_iter().map(|change| (All, change))).collect()
+}
+
+/// The name of an author's function is no part of what users see.
+fn equivalence(field: &Field) -> Option<&str> {
+    let equivalence = field.addition("equivalence");
+    (!equivalence.is_null()).then(|| equivalence.as_str().unwrap_or("function"))
 }
 
 /// The keys of the validators that became stricter.

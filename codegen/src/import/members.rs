@@ -108,7 +108,7 @@ impl Importer<'_> {
         // An argument that the provider fills in is part of the result too.
         let filled: Vec<_> = inputs
             .iter()
-            .filter(|(_, input)| input.computed && input.r#type.is_string())
+            .filter(|(_, input)| input.computed && input.nested_type.is_none())
             .map(|(name, _)| *name)
             .collect();
         object.retain(|name| filled.iter().any(|filled| *filled == name));

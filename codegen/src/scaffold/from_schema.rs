@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::json;
 use sutler_core::Value;
+use sutler_core::check::check;
 use sutler_core::descriptor::ResourceType;
 
 use super::{Parts, fill};
@@ -40,7 +41,12 @@ pub(super) fn write(
         declarations.push(format!("mod {module};\n"));
         registrations += &format!("    provider = provider.resource::<{inputs}>();\n");
     }
-    let Some((member, first)) = resources.first() else {
+    let is_valid = |resource: &ResourceType| {
+        check(resource.inputs.into(), &sample::minimal(resource.inputs.get()), |field| &field.name).is_empty()
+    };
+    let Some((member, first)) =
+        resources.iter().find(|(_, resource)| is_valid(resource)).or(resources.first())
+    else {
         return Err(Error::new("the schema has no resource to start from")
             .hint("`sutler generate` makes a crate of any schema"));
     };

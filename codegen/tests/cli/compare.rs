@@ -72,6 +72,14 @@ fn each_engine_is_told_only_of_what_it_sees() {
 }
 
 #[test]
+fn an_authors_equivalence_may_be_renamed_but_not_removed() {
+    let text = json!({"type": "string"});
+    let named = |name: &str| with_field(&ours(text.clone(), json!({"equivalence": {"function": name}})));
+    assert_eq!(breaks(&named("one"), &named("two")), "");
+    assert_has(&breaks(&named("one"), &with_field(&text)), &["spellings"]);
+}
+
+#[test]
 fn recursive_types_and_stored_state_are_compared() {
     let mut old = with_field(&json!({"$ref": "#/types/web:index:Node"}));
     let mut new = old.clone();
