@@ -1,4 +1,13 @@
 //! Write an infrastructure provider once and serve Pulumi, Terraform and OpenTofu.
+//!
+//! 1. Describe a resource's inputs with [`Resource`](macro@Resource) and its outputs with
+//!    [`Object`](macro@Object), or generate them from a package schema.
+//! 2. Write its API calls in a [`Handler`]. [`Lookup`], [`Pure`], [`Method`], [`Ephemeral`] and
+//!    [`Construct`] do the same for functions and components.
+//! 3. List them on a [`Provider`], and return [`Provider::serve`] from `main`.
+//!
+//! The runtime checks inputs, fills in defaults, plans, keeps the user's spelling and marks
+//! secrets. With the `testing` feature, the `testing` module runs whole lifecycles in process.
 
 mod api;
 mod concealed;

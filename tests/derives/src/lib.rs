@@ -1,5 +1,5 @@
 //! Writes the two files that come from the vocabulary's table of keys, and compiles the examples of
-//! the reference page. `cargo run -p derive-tests` refreshes both files.
+//! the reference page and the README. `cargo run -p derive-tests` refreshes both files.
 
 mod json_schema;
 mod table;
@@ -10,6 +10,10 @@ use std::{fs, io};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/reference.md")]
 struct ReferenceExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct ReadmeExample;
 
 /// Each file that is made from the table, with the text that it should have.
 pub fn derived_files() -> io::Result<[(PathBuf, String); 2]> {

@@ -50,4 +50,11 @@ stack.preview()
 with open("api/journal") as journal:
     assert "flush" not in journal.read(), "a method ran in a preview"
 outputs = stack.up().outputs
-print(json.dumps({name: {"value": out.value, "secret": out.secret} for name, out in outputs.items()}))
+print(
+    json.dumps(
+        {
+            name: {"value": out.value, "secret": out.secret}
+            for name, out in outputs.items()
+        }
+    )
+)
