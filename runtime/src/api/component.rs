@@ -8,7 +8,7 @@ use sutler_core::descriptor::{ObjectType, ResourceType};
 use sutler_core::typed::{Component, Object, Output, Resource, Typed};
 use sutler_core::{Failure, Value};
 
-use super::provider::resource_type;
+use super::provider::{component_type, resource_type};
 use crate::Result;
 
 /// Builds component `C` from child resources. It runs in every preview and update.
@@ -71,6 +71,25 @@ impl Scope {
             outputs: Output::from_marked(derived(state)),
             urn,
         })
+    }
+
+    /// Registers another component as a child, and waits for its outputs.
+    pub async fn construct<C: Component>(&self, name: &str, inputs: C) -> Result<C::Outputs> {
+        let child = Registration {
+            ty: component_type::<C>(),
+            name: name.to_owned(),
+            inputs: inputs.into_value(),
+            depends_on: Vec::new(),
+        };
+        let Registered { urn, mut state, .. } = self.registrar.register(child).await?;
+        for field in &C::Outputs::descriptor().fields {
+            state.edit(&field.name, |output| {
+                if !output.is_null() {
+                    *output = Value::Derived(Box::new(output.take()), vec![urn.clone()]);
+                }
+            });
+        }
+        Ok(Typed::from_value(state)?)
     }
 }
 

@@ -83,14 +83,7 @@ impl<H: Send + Sync + 'static> Provider<H> {
     where
         H: Construct<C>,
     {
-        let ty = ResourceType {
-            name: C::NAME,
-            inputs: Link::Code(C::descriptor),
-            outputs: Link::Code(C::Outputs::descriptor),
-            query: None,
-            component: true,
-        };
-        self.registry.add_member(ty, Member::Component(erased::construct::<H, C>));
+        self.registry.add_member(component_type::<C>(), Member::Component(erased::construct::<H, C>));
         self
     }
 
@@ -171,8 +164,19 @@ impl<H: Send + Sync + 'static> Provider<H> {
         crate::launch::run(self.registry)
     }
 
+    #[cfg(feature = "testing")]
     pub(crate) fn into_registry(self) -> Registry {
         self.registry
+    }
+}
+
+pub(crate) fn component_type<C: Component>() -> ResourceType {
+    ResourceType {
+        name: C::NAME,
+        inputs: Link::Code(C::descriptor),
+        outputs: Link::Code(C::Outputs::descriptor),
+        query: None,
+        component: true,
     }
 }
 

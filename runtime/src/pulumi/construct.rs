@@ -153,7 +153,9 @@ impl Registrar for Children {
             let request = RegisterRequest {
                 name,
                 parent: self.parent.clone(),
-                custom: true,
+                custom: !ty.component,
+                remote: ty.component,
+                providers: if ty.component { self.request.providers.clone() } else { BTreeMap::new() },
                 object: wire::encode(&inputs),
                 dependencies: dependencies.into_iter().collect(),
                 property_dependencies: dependencies_by_property(&inputs),
@@ -173,7 +175,7 @@ impl Registrar for Children {
             state.remove(META);
             conceal_marked(&state);
             // A resource that is skipped, or whose provider cannot preview, reports nothing.
-            if id.is_empty() {
+            if id.is_empty() && (self.request.dry_run || !ty.component) {
                 let absent: Vec<_> =
                     ty.outputs.get().fields.iter().filter(|field| state.get(&field.name).is_null()).collect();
                 absent.into_iter().for_each(|field| state.set(&field.name, Value::Unknown));

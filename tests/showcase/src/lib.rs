@@ -20,6 +20,7 @@ pub fn provider() -> Provider<Api> {
         .resource::<ticket::Ticket>()
         .resource::<upload::Upload>()
         .component::<site::Site>()
+        .component::<site::Mirror>()
         .lookup::<functions::GetBucket>()
         .lookup::<functions::GetSettings>()
         .pure::<functions::Slug>()

@@ -1,4 +1,4 @@
-//! A component, and a method on it.
+//! A component, a method on it, and a component that contains it.
 
 use sutler::{Component, Construct, Context, Error, Function, Method, Object, Output, Result, Scope, Target};
 use sutler::{field, inputs};
@@ -42,6 +42,32 @@ impl Construct<Site> for Api {
         let ticket = inputs!(Ticket { code: site.code, event: url.clone() });
         scope.create(&format!("{}-ticket", scope.name()), ticket).await?;
         Ok(SiteOutputs { url, greeting })
+    }
+}
+
+/// A second site, under a longer name.
+#[derive(Debug, Component)]
+#[resource(outputs = MirrorOutputs)]
+pub struct Mirror {
+    /// The first site's domain.
+    pub domain: Output<String>,
+}
+
+/// What a mirror exports.
+#[derive(Debug, Object)]
+pub struct MirrorOutputs {
+    /// Its site's address.
+    pub url: Output<String>,
+    /// Its site's greeting.
+    pub greeting: Output<String>,
+}
+
+impl Construct<Mirror> for Api {
+    async fn construct(scope: &Scope, mirror: Mirror) -> Result<MirrorOutputs> {
+        let domain = mirror.domain.map(|domain| domain + "-mirror")?;
+        let site = Site { domain, code: Output::from("mirror-s3cr3t".to_owned()).secret(), size: 1 };
+        let SiteOutputs { url, greeting } = scope.construct(&format!("{}-site", scope.name()), site).await?;
+        Ok(MirrorOutputs { url, greeting })
     }
 }
 

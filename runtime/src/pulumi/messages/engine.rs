@@ -56,6 +56,8 @@ pub struct RegisterRequest {
     pub delete_before_replace_defined: bool,
     #[prost(bool, tag = "19")]
     pub supports_partial_values: bool,
+    #[prost(bool, tag = "20")]
+    pub remote: bool,
     #[prost(bool, tag = "21")]
     pub accept_resources: bool,
     #[prost(btree_map = "string, string", tag = "22")]

@@ -337,6 +337,8 @@ pub struct CallResponse {
 /// `ConstructRequest`
 #[derive(Clone, PartialEq, Message)]
 pub struct ConstructRequest {
+    #[prost(bool, tag = "4")]
+    pub dry_run: bool,
     #[prost(string, tag = "6")]
     pub monitor_endpoint: String,
     #[prost(string, tag = "7")]

@@ -5,6 +5,12 @@ use serde_json::Value;
 
 use crate::{Showcase, assert_mentions, stack};
 
+/// The resource of this name in an exported state.
+fn named<'a>(state: &'a Value, name: &str) -> &'a Value {
+    let (resources, suffix) = (state["deployment"]["resources"].as_array().unwrap(), format!("::{name}"));
+    resources.iter().find(|resource| resource["urn"].as_str().unwrap().ends_with(&suffix)).unwrap()
+}
+
 #[test]
 fn pulumi_constructs_children_with_the_components_options_and_inputs() {
     let stack = stack(Engine::Pulumi);
@@ -37,17 +43,39 @@ outputs:
 
     let state = stack.state();
     assert!(!state.to_string().to_lowercase().contains("s3cr3t"), "{state:#}");
-    let resources = state["deployment"]["resources"].as_array().unwrap();
-    let named = |name: &str| -> &Value {
-        let suffix = format!("::{name}");
-        resources.iter().find(|resource| resource["urn"].as_str().unwrap().ends_with(&suffix)).unwrap()
-    };
-    let (bucket, ticket) = (named("site-bucket"), named("site-ticket"));
-    assert!(bucket["parent"] == named("site")["urn"] && bucket["protect"] == true, "{bucket:#}");
+    let (bucket, ticket) = (named(&state, "site-bucket"), named(&state, "site-ticket"));
+    assert!(bucket["parent"] == named(&state, "site")["urn"] && bucket["protect"] == true, "{bucket:#}");
     assert_mentions(&bucket["dependencies"].to_string(), &["::first", "::other"]);
     assert_mentions(&ticket["propertyDependencies"]["event"].to_string(), &["::site-bucket"]);
 
     program(4);
     let plan = stack.plan();
     assert_eq!((plan.actions["site-bucket"], plan.actions["site-ticket"]), (Action::Update, Action::NoOp));
+}
+
+#[test]
+fn pulumi_constructs_a_component_within_another() {
+    let stack = stack(Engine::Pulumi);
+    stack.set_source(
+        "
+resources:
+  west: {type: pulumi:providers:showcase, properties: {region: west}}
+  first: {type: showcase:Bucket}
+  m: {type: showcase:Mirror, properties: {domain: 'r${first.revision}'}, options: {provider: '${west}'}}
+  last: {type: showcase:Bucket, properties: {name: last, labels: {url: '${m.url}', greeting: '${m.greeting}'}}}",
+    );
+    let all = ["first", "m", "m-site", "m-site-bucket", "m-site-ticket", "last"];
+    stack.plan().assert_changes(&all.map(|name| (name, Action::Create)));
+    stack.apply();
+    assert_eq!(
+        stack.held("east/buckets/last")["bucket"]["labels"],
+        serde_json::json!({"url": "fake://west/r1-mirror", "greeting": "say MIRROR-S3CR3T"})
+    );
+    let state = stack.state();
+    assert!(!state.to_string().to_lowercase().contains("s3cr3t"), "{state:#}");
+    assert_mentions(
+        &named(&state, "m-site-bucket")["propertyDependencies"]["name"].to_string(),
+        &["::first"],
+    );
+    stack.plan().assert_empty();
 }

@@ -93,6 +93,12 @@ impl SiteHandler for Twin {
     }
 }
 
+impl MirrorHandler for Twin {
+    async fn construct(scope: &Scope, inputs: Mirror) -> Result<MirrorOutputs> {
+        Api::construct(scope, twin::<site::Mirror>(inputs)).await.map(twin)
+    }
+}
+
 impl GetBucketHandler for Twin {
     async fn lookup(&self, cx: &Context, args: GetBucket) -> Result<GetBucketResult> {
         self.0.lookup(cx, twin::<functions::GetBucket>(args)).await.map(twin)
