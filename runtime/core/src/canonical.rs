@@ -24,7 +24,7 @@ pub(crate) struct Overlook {
     computed: bool,
     /// That between a zero and no value.
     zeros: bool,
-    /// Fields that an API may withhold, objects with nothing in them, and digits past a double's.
+    /// Fields that an API may withhold, hashes, empty objects, and digits past a double's.
     losses: bool,
 }
 
@@ -37,9 +37,12 @@ impl Overlook {
         (self.computed && field.computed) || (self.losses && field.may_be_withheld())
     }
 
-    fn takes_as_absent(self, field: &Field, value: &Value) -> bool {
-        let is_object = field.ty.as_object().is_some();
-        field.default.is_null() && field.is_zero(value) && if is_object { self.losses } else { self.zeros }
+    fn takes_as_absent(self, field: &Field, value: &Value, canonical: &Value) -> bool {
+        let is_nothing = match field.ty {
+            Type::Object(_) => self.losses && canonical.is_empty(),
+            _ => self.zeros && field.is_zero(value),
+        };
+        is_nothing && field.default.is_null()
     }
 }
 
@@ -82,7 +85,11 @@ impl<'a> Comparer<'a> {
                 let mut value = value.clone();
                 value.rewrite(&mut |part| {
                     if !part.get(KIND).is_null() && !part.get("hash").is_null() {
-                        *part = [(KIND, part.remove("hash"))].into_iter().collect();
+                        // Terraform has nowhere to store a hash inside a plain value.
+                        let hash = part.remove("hash");
+                        if !self.overlook.losses || part.entries().count() == 1 {
+                            *part = [(KIND, hash)].into_iter().collect();
+                        }
                     }
                 });
                 value
@@ -93,10 +100,10 @@ impl<'a> Comparer<'a> {
     /// The canonical form of a field's value, which is null for every way of leaving it out.
     pub fn field(self, field: &'static Field, value: &Value) -> Value {
         let value = if value.is_null() { &field.default } else { value };
-        if value.is_null() || self.overlook.takes_as_absent(field, value) {
+        let canonical = self.canonical(Slot::of(field), value);
+        if canonical.is_null() || self.overlook.takes_as_absent(field, value, &canonical) {
             return Value::Null;
         }
-        let canonical = self.canonical(Slot::of(field), value);
         let is_collection = matches!(field.ty, Type::List(_) | Type::Map(_));
         if (is_collection && canonical.is_empty()) || (field.absent_is_zero && field.is_zero(&canonical)) {
             Value::Null

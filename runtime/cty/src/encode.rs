@@ -106,6 +106,19 @@ impl Codec {
         }
     }
 
+    /// Terraform takes the write-only attributes of an unknown entry as set, and refuses the plan.
+    /// Such an entry is therefore written as an object of unknowns.
+    fn write_entry(&mut self, out: &mut Writer, item: &Shape, entry: &Value) {
+        match item.attributes() {
+            Some(attributes)
+                if *entry == Value::Unknown && attributes.iter().any(|inner| inner.write_only) =>
+            {
+                self.write_object(out, attributes, &|_, _| &Value::Unknown);
+            }
+            _ => self.write(out, item, entry),
+        }
+    }
+
     fn write(&mut self, out: &mut Writer, shape: &Shape, value: &Value) {
         if let Some(spelling) = self.echo(shape, value) {
             return out.0.extend(spelling);
@@ -124,13 +137,13 @@ impl Codec {
             (Shape::String, Value::Map(_)) => out.plain(value.get("id")),
             (Shape::Collection(_, item), Value::List(items)) => {
                 out.array(items.len());
-                items.iter().for_each(|entry| self.write(out, item, entry));
+                items.iter().for_each(|entry| self.write_entry(out, item, entry));
             }
             (Shape::Collection(_, item), Value::Map(entries)) => {
                 out.map(entries.len());
                 for (key, entry) in entries {
                     out.text(key);
-                    self.write(out, item, entry);
+                    self.write_entry(out, item, entry);
                 }
             }
             (Shape::Wrapped(_, item), _) => {

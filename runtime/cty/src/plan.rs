@@ -9,6 +9,7 @@ use sutler_core::canonical::Comparer;
 use sutler_core::descriptor::{ListRule, Slot};
 use sutler_core::diff::Diff;
 use sutler_core::fill;
+use sutler_core::typed::special::KIND;
 
 use crate::form::{Attribute, Form, Nesting, Part, Shape, Style};
 
@@ -178,6 +179,11 @@ fn confine_object(attributes: &mut dyn Iterator<Item = &Attribute>, prior: &Valu
             _ if prior.is_null() => {}
             Style::Plain if field.ty.reaches(&|inner| inner.is_filled()) => {
                 let (slot, mut filled) = (Slot::of(field), prior.clone());
+                refreshed.rewrite(&mut |part| {
+                    if !part.get(KIND).is_null() {
+                        part.remove("hash");
+                    }
+                });
                 fill::defaults(slot, &mut filled, &|_| None);
                 fill::inherit(Comparer::new(prior), slot, &mut filled, refreshed, |inner| inner.is_filled());
                 if Diff::between(slot, refreshed, &filled, true).is_empty() {

@@ -87,6 +87,13 @@ impl Instance {
         self.run(Command::Destroy).await
     }
 
+    /// Does what `terraform untaint` does. Pulumi taints nothing.
+    pub fn untaint(&mut self) {
+        if let Driver::Terraform(driver) = &mut self.0 {
+            driver.untaint();
+        }
+    }
+
     /// What the engine has stored, if anything.
     pub fn snapshot(&self) -> Option<Snapshot> {
         either!(&self.0, driver => driver.snapshot())

@@ -1,5 +1,6 @@
 //! A provider under one engine.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -69,6 +70,7 @@ pub struct Kit {
     pub(super) settings: Value,
     pub(super) registry: Arc<Registry>,
     pub(super) schemas: Arc<Schemas>,
+    handlers: Arc<Handlers>,
     /// Started by the first blocking call, so that async tests can use their own.
     runtime: Arc<OnceLock<Runtime>>,
 }
@@ -76,10 +78,11 @@ pub struct Kit {
 impl Kit {
     /// Plays `engine` against a provider that has no settings, or has them from the environment.
     pub fn new<H: Send + Sync + 'static>(engine: Engine, provider: Provider<H>) -> Self {
-        let registry = connecting_once(provider.into_registry());
+        let handlers = Arc::<Handlers>::default();
+        let registry = connecting_once(provider.into_registry(), handlers.clone());
         let schemas = Arc::new(Schemas::new(&registry.package));
         let (settings, registry) = (Value::empty_map(), Arc::new(registry));
-        Self { engine, settings, registry, schemas, runtime: Arc::default() }
+        Self { engine, settings, registry, schemas, handlers, runtime: Arc::default() }
     }
 
     /// A kit for each engine, each with a provider of its own.
@@ -96,6 +99,11 @@ impl Kit {
     /// The engine whose part it plays.
     pub fn engine(&self) -> Engine {
         self.engine
+    }
+
+    /// Drops the handler, as the end of a provider's process does. The next call connects again.
+    pub fn restart(&self) {
+        self.handlers.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// A resource that is not in state yet, to drive from a plain `#[test]`.
@@ -155,11 +163,13 @@ impl Kit {
     }
 }
 
+/// The connected handlers, by their settings.
+type Handlers = Mutex<HashMap<Value, Arc<OnceCell<Api>>>>;
+
 /// Each phase of a run configures the provider anew. Keeping the handler across them makes tests
 /// cheap, and lets it hold a fake API in memory.
-fn connecting_once(mut registry: Registry) -> Registry {
-    type Handlers = std::collections::HashMap<Value, Arc<OnceCell<Api>>>;
-    let (connect, handlers) = (Arc::new(registry.connect), Mutex::<Handlers>::default());
+fn connecting_once(mut registry: Registry, handlers: Arc<Handlers>) -> Registry {
+    let connect = Arc::new(registry.connect);
     registry.connect = Box::new(move |settings| {
         let mut handlers = handlers.lock().unwrap_or_else(PoisonError::into_inner);
         let (handler, connect) = (handlers.entry(settings.clone()).or_default().clone(), connect.clone());

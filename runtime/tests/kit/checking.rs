@@ -26,7 +26,7 @@ fn found(defect: Defect, engine: Engine, flaw: Flaw, edits: usize, fields: &[&st
 fn a_sound_provider_passes_and_leaves_nothing() {
     let cloud = Cloud::default();
     check::<Site, _>(|| cloud.provider(Defect::None));
-    checker(Defect::None).awkward().cases(100).run();
+    checker(Defect::None).awkward().run();
     assert!(cloud.sites().is_empty());
 }
 

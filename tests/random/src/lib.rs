@@ -25,7 +25,9 @@ pub fn batch(seed: u64, each: u64, has_defects: bool, folder: &Path) -> serde_js
     for (ty, check) in family::package().resources.iter().zip(checks) {
         let (generator, check) =
             (Generator::new(ty.inputs).awkward(), check.only(Engine::Terraform).without_import());
-        for case in (seed * each..).take(each as usize).map(|seed| generator.case(seed)) {
+        for mut case in (seed * each..).take(each as usize).map(|seed| generator.case(seed)) {
+            // Each edit costs the whole batch two runs of the engine, so most batches have one.
+            case.edits.truncate(if seed.is_multiple_of(8) { usize::MAX } else { 2 });
             let name = format!("case_{}", cases.len());
             let steps =
                 case.edits.iter().enumerate().map(|(step, edit)| hcl::resource(ty, &name, step, edit));

@@ -59,7 +59,11 @@ impl Habits {
             fill::defaults(Slot::of(field), value, &|_| None);
         }
         self.normalize(Slot::of(field), value);
-        let is_zero = if field.ty.as_object().is_some() { field.absent_is_zero && value.is_empty() } else { field.is_zero(value) };
+        let is_zero = if field.ty.as_object().is_some() {
+            field.absent_is_zero && value.is_empty()
+        } else {
+            field.is_zero(value)
+        };
         let is_dropped = is_zero && !field.is_filled() && (self.drops_blanks || field.absent_is_zero);
         if field.optional && (is_dropped || field.write_only || (field.secret && self.withholds_secrets)) {
             *value = Value::Null;

@@ -25,6 +25,7 @@ fn slot() -> Slot {
             "password": {"type": "string", "secret": true},
             "zone": filled,
             "address": filled,
+            "inner": rule(),
         }}),
     )
 }
@@ -49,13 +50,21 @@ fn an_entry_whose_secret_is_withheld_is_not_taken_for_its_neighbour() {
 #[test]
 fn entries_that_differ_only_in_computed_fields_find_their_own() {
     let declared = json!({"set": [{"zone": "a"}, {"address": "b"}]});
-    assert!(settles(declared, json!({"set": [{"zone": "z", "address": "b"}, {"zone": "a", "address": "y"}]})));
+    assert!(settles(
+        declared,
+        json!({"set": [{"zone": "z", "address": "b"}, {"zone": "a", "address": "y"}]})
+    ));
 }
 
 #[test]
 fn entries_that_differ_only_in_secrets_and_zeros_find_their_own() {
     let declared = json!({"set": [{"password": "a", "public": false}, {"password": "b", "disk": ""}]});
     assert!(settles(declared, json!({"set": [{"password": "b"}, {"password": "a"}]})));
+}
+
+#[test]
+fn an_empty_object_that_the_api_fills_is_still_the_same_entry() {
+    assert!(settles(json!({"set": [{"inner": {}}]}), json!({"set": [{"inner": {"zone": "z"}}]})));
 }
 
 #[test]

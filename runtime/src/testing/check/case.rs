@@ -174,6 +174,9 @@ fn difference(slot: Slot, expected: &Value, mut found: Value) -> Option<String> 
     let mut expected = expected.clone().unmarked();
     fill::defaults(slot, &mut expected, &|name| std::env::var(name).ok());
     fill::defaults(slot, &mut found, &|_| None);
+    // An author's equivalence may look at an input that only one of the two has.
+    let scope: Value =
+        found.entries().chain(expected.entries()).map(|(key, value)| (key, value.clone())).collect();
     for value in [&mut expected, &mut found] {
         value.rewrite(&mut |part| {
             if let Some(rounded) =
@@ -190,7 +193,6 @@ fn difference(slot: Slot, expected: &Value, mut found: Value) -> Option<String> 
             }
         });
     }
-    let scope = expected.clone();
     let found = reconcile(Comparer::new(&scope), slot, &expected, found);
     fill::inherit(Comparer::new(&scope), slot, &mut expected, &found, |field| field.computed);
     let diff = Diff::between(slot, &found, &expected, false);

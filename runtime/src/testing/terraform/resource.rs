@@ -70,6 +70,10 @@ impl Driver {
         })
     }
 
+    pub fn untaint(&mut self) {
+        self.stored.tainted = false;
+    }
+
     fn done(&self, action: Action, value: &Value) -> Step<Done> {
         Ok((action, self.schema().document(value).outputs))
     }

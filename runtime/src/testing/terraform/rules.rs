@@ -16,6 +16,11 @@ fn shown(value: &Value) -> String {
     if *value == Value::Unknown { "unknown".to_owned() } else { value.to_json() }
 }
 
+/// An object's attribute. Each attribute of an unknown object is unknown.
+fn member<'a>(object: &'a Value, attribute: &Attribute) -> &'a Value {
+    if *object == Value::Unknown { object } else { object.get(&attribute.name) }
+}
+
 /// The values that a plan is judged by, at one place.
 #[derive(Clone, Copy)]
 pub(super) struct Planned<'a> {
@@ -37,13 +42,13 @@ impl<'a> Planned<'a> {
 /// Terraform's `AssertPlanValid`: a plan keeps to the configuration, or to the prior value, and
 /// fills in only what is computed.
 pub(super) fn plan_valid(attributes: &[Attribute], values: Planned, trail: Trail) -> Verdict {
-    if values.planned.as_map().is_none() || values.config.as_map().is_none() {
+    if values.planned.as_map().is_none() || values.config.is_null() {
         return if values.planned == values.config { Ok(()) } else { values.mismatch(trail) };
     }
     attributes.iter().try_for_each(|attribute| {
         attribute_valid(
             attribute,
-            values.map(|value| value.get(&attribute.name)),
+            values.map(|value| member(value, attribute)),
             Trail::Key(&trail, &attribute.name),
         )
     })
@@ -61,6 +66,7 @@ fn attribute_valid(attribute: &Attribute, values: Planned, trail: Trail) -> Verd
         return values.mismatch(trail);
     };
     match (nesting, config, planned) {
+        (_, Value::Unknown, _) if is_block => values.mismatch(trail),
         (None, ..) => plan_valid(inner, values, trail),
         // The entries of a set cannot be paired, so little is asked of them.
         (Some(Nesting::Set), Value::List(configured), Value::List(entries)) => {
@@ -129,11 +135,12 @@ pub(super) fn each_leaf<E>(
     visit: &mut impl FnMut(&Attribute, &Value, bool) -> Result<(), E>,
 ) -> Result<(), E> {
     for attribute in attributes {
-        let value = object.get(&attribute.name);
+        let value = member(object, attribute);
         let is_hidden = is_hidden || (attribute.sensitive && attribute.style != Style::Block);
         match attribute.shape.nested().filter(|_| attribute.style != Style::Plain && !attribute.write_only) {
             _ if value.is_null() => {}
             None => visit(attribute, value, is_hidden)?,
+            Some(_) if *value == Value::Unknown => {}
             Some((None, inner)) => each_leaf(inner, value, is_hidden, visit)?,
             Some((Some(_), inner)) => {
                 let mut entries = value.items().iter().chain(value.entries().map(|(_, entry)| entry));
@@ -142,4 +149,82 @@ pub(super) fn each_leaf<E>(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value as Json, json};
+    use sutler_core::descriptor::Package;
+    use sutler_cty::Form;
+
+    use super::*;
+
+    /// A value in which `"?"` is unknown.
+    fn value(json: Json) -> Value {
+        let mut value = Value::from(json);
+        value.rewrite(&mut |part| {
+            if part.as_str() == Some("?") {
+                *part = Value::Unknown;
+            }
+        });
+        value
+    }
+
+    #[test]
+    fn a_plan_keeps_to_the_configuration() {
+        let fields = json!({
+            "name": {"type": "string"},
+            "zone": {"type": "string", "default": "a"},
+            "rules": {"type": "array", "items": {"$ref": "#/types/t:index:Rule"}, "language": {"sutler": {"block": true}}},
+        });
+        let schema = json!({
+            "name": "t",
+            "resources": {"t:index:T": {"inputProperties": fields}},
+            "types": {"t:index:Rule": {"properties": {"name": {"type": "string"}}}},
+        });
+        let form = Form::resource(&Package::load(&schema.into()).unwrap().resources[0]);
+        let prior = value(json!({"name": "old", "rules": [{"name": "x"}, {"name": "y"}]}));
+        for (config, planned, is_valid) in [
+            (json!({"name": "OLD"}), json!({"name": "old"}), true),
+            (json!({"name": "NEW"}), json!({"name": "new"}), false),
+            (json!({"name": "?"}), json!({"name": "new"}), false),
+            (json!({"name": "new"}), json!({"name": "?"}), false),
+            (json!({}), json!({"name": "old"}), false),
+            (json!({}), json!({"zone": "?"}), true),
+            (json!({"rules": [{"name": "X"}]}), json!({"rules": [{"name": "x"}]}), true),
+            (json!({"rules": [{"name": "x"}]}), json!({"rules": [{"name": "x"}, {"name": "y"}]}), false),
+        ] {
+            let values =
+                Planned { prior: &prior, config: &value(config.clone()), planned: &value(planned.clone()) };
+            assert_eq!(
+                plan_valid(&form.attributes, values, Trail::Root).is_ok(),
+                is_valid,
+                "{config} {planned}"
+            );
+        }
+    }
+
+    #[test]
+    fn what_a_plan_knew_must_come_out() {
+        let dynamic = |ty: Json| json!({"type": ty, "value": ["a"]});
+        for (ty, planned, actual, is_compatible) in [
+            (json!(["list", "string"]), json!(["a", "?"]), json!(["a", "b"]), true),
+            (json!(["list", "string"]), json!(["a", "b"]), json!(["b", "a"]), false),
+            (json!(["list", "string"]), json!([]), json!(null), false),
+            (json!(["list", "string"]), json!(["a"]), json!(["?"]), false),
+            (json!(["set", "string"]), json!(["?", "a"]), json!(["a"]), true),
+            (json!(["set", "string"]), json!(["?"]), json!(["a", "b"]), false),
+            (json!(["map", "string"]), json!({"a": "?"}), json!({"b": "x"}), false),
+            (
+                json!("dynamic"),
+                dynamic(json!(["tuple", ["string"]])),
+                dynamic(json!(["list", "string"])),
+                false,
+            ),
+        ] {
+            let verdict =
+                compatible(&ty.into(), &value(planned.clone()), &value(actual.clone()), Trail::Root);
+            assert_eq!(verdict.is_ok(), is_compatible, "{planned} {actual}");
+        }
+    }
 }

@@ -50,7 +50,9 @@ pub(super) fn encode(ty: &Value, value: &Value) -> Option<DynamicValue> {
 }
 
 fn exactly(float: f64) -> Option<Number> {
-    Number::parse(&format!("{float:.1074}"))
+    // A double has as many decimal places as it has binary ones.
+    let places = (0..1074).find(|places| (float * 2_f64.powi(*places as i32)).fract() == 0.0).unwrap_or(1074);
+    Number::parse(&format!("{float:.places$}"))
 }
 
 fn write(ty: &Value, value: &Value) -> Wire {

@@ -8,6 +8,9 @@ use std::ops::Range;
 
 use engines::{Engine, Provider, Run, Sandbox, Stack, workspace_binary};
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
+
+const STATE: &str = "terraform.tfstate";
 
 /// How many lifecycles each of a schema's eight resources gets.
 const EACH: &str = "8";
@@ -32,7 +35,7 @@ fn events(run: &Run) -> impl Iterator<Item = Value> {
 }
 
 /// The case that a message or a resource of the state is about.
-fn case_in(about: &Value) -> Option<usize> {
+fn case_in(about: &impl ToString) -> Option<usize> {
     about
         .to_string()
         .split("case_")
@@ -52,6 +55,8 @@ impl Batch {
         stack.write("schema.json", batch["schema"].to_string());
         let schema = stack.dir().join("schema.json");
         let stack = stack.with_env("RANDOM_SCHEMA", schema).with_env("RANDOM_FOLDER", folder.path());
+        // Neither bears on a verdict, and both save much time.
+        let stack = stack.with_env("TF_DISABLE_PLUGIN_TLS", "1").with_env("GOGC", "800");
         let cases = batch["cases"].as_array().unwrap().clone();
         let steps = cases.iter().map(|case| case["steps"].as_array().unwrap().len()).max().unwrap();
         let mut batch = Self { stack, cases, flaws: BTreeMap::new(), folder };
@@ -63,7 +68,7 @@ impl Batch {
                 }
             }
         }
-        batch.command(steps - 1, &["destroy", "-json", "-auto-approve"]);
+        batch.command(steps - 1, &["destroy", "-json", "-auto-approve", "-refresh=false"]);
         batch
     }
 
@@ -96,18 +101,18 @@ impl Batch {
         let mut source: String = (0..=step).map(gate).collect();
         for (_, case) in self.cases.iter().enumerate().filter(|(number, _)| !self.flaws.contains_key(number))
         {
-            let steps = case["steps"].as_array().unwrap();
-            source += steps[step.min(steps.len() - 1)].as_str().unwrap();
+            // A case with no more steps is left out, which destroys its resource.
+            source += case["steps"][step].as_str().unwrap_or_default();
         }
         self.stack.set_source(&source);
-        if !self.flaws.is_empty()
-            && let mut state = self.stack.state()
-            && let Some(resources) = state["resources"].as_array_mut()
+        if let Some(state) = self.stack.read(STATE).filter(|text| !text.is_empty() && !self.flaws.is_empty())
         {
-            resources.retain(|resource| {
-                case_in(&resource["name"]).is_none_or(|case| !self.flaws.contains_key(&case))
-            });
-            self.stack.set_state(&state);
+            // Left as text, since numbers in it have more digits than `serde_json` keeps.
+            let mut state: BTreeMap<String, Box<RawValue>> = serde_json::from_str(&state).unwrap();
+            let mut resources: Vec<Box<RawValue>> = serde_json::from_str(state["resources"].get()).unwrap();
+            resources.retain(|resource| case_in(resource).is_none_or(|case| !self.flaws.contains_key(&case)));
+            state.insert("resources".to_owned(), to_raw_value(&resources).unwrap());
+            self.stack.write(STATE, serde_json::to_string(&state).unwrap());
         }
     }
 
@@ -132,6 +137,7 @@ fn every_lifecycle_is_accepted(engine: Engine) {
             !found.is_empty() || batch.folder.path().read_dir().unwrap().next().is_none(),
             "{seed} left resources"
         );
+        println!("schema {seed}: {} of {} lifecycles failed", found.len(), batch.cases.len());
         wrong.extend(found.into_iter().map(|case| format!("schema {seed}\n{case}")));
         count += batch.cases.len();
     }
@@ -140,7 +146,7 @@ fn every_lifecycle_is_accepted(engine: Engine) {
 }
 
 fn the_kit_finds_the_same_flaws_in_broken_handlers(engine: Engine) {
-    let batch = Batch::run(engine, seeds().start, "broken");
+    let batch = Batch::run(engine, 0, "broken");
     let wrong = batch.describe(|kit, engine| kit != engine);
     assert!(wrong.is_empty(), "the verdicts differ:\n\n{}", wrong.join("\n"));
     for kind in ["LastingDiff", "Inconsistent"] {

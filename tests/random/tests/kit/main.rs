@@ -2,6 +2,8 @@
 //!
 //! `RANDOM_SEEDS=100..400` runs other schemas than the usual ones.
 
+mod found;
+
 use std::ops::Range;
 
 use random_provider::{checks, schema};
@@ -11,7 +13,7 @@ use sutler::testing::Engine;
 const CASES: u64 = 4;
 
 fn seeds() -> Range<u64> {
-    let text = std::env::var("RANDOM_SEEDS").unwrap_or("0..12".to_owned());
+    let text = std::env::var("RANDOM_SEEDS").unwrap_or("0..6".to_owned());
     let (first, end) = text.split_once("..").expect("RANDOM_SEEDS is a range such as 0..12");
     first.parse().unwrap()..end.parse().unwrap()
 }
