@@ -104,7 +104,7 @@ pub fn names(slot: Slot, value: &mut Value, prefix: &str, suffix: &mut dyn FnMut
 
 /// Gives every unset field that passes `keep` the value that it had in `prior`.
 pub fn inherit(comparer: Comparer, slot: Slot, value: &mut Value, prior: &Value, keep: fn(&Field) -> bool) {
-    if slot.ty.reaches(&keep) {
+    if value != prior && !prior.is_empty() && slot.ty.reaches(&keep) {
         alongside(comparer, slot, value, prior, &mut |field, value, prior| {
             if keep(field) && value.is_null() {
                 *value = prior.clone();

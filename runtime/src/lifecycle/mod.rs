@@ -12,7 +12,7 @@ pub(crate) use function::FunctionHandle;
 pub(crate) use guard::Outcome;
 pub(crate) use resource::{Applied, Kept, ResourceHandle};
 use sutler_core::check::{Spelling, check};
-use sutler_core::descriptor::{Package, Slot};
+use sutler_core::descriptor::{FieldSort, Package, Slot};
 use sutler_core::{Failure, Value, fill};
 use tokio::sync::{OnceCell, watch};
 
@@ -88,7 +88,7 @@ pub(crate) fn declare(slot: Slot, value: &mut Value) {
 
 /// Takes what the environment could supply as unknown, for a check that may run without it.
 pub(crate) fn assume_environment(slot: Slot, value: &mut Value) {
-    if slot.ty.reaches(&|field| !field.env.is_empty()) {
+    if slot.ty.holds(FieldSort::Environment) {
         fill::each_field(slot, value, &mut |field, value| {
             if value.is_null() && !field.env.is_empty() {
                 *value = Value::Unknown;

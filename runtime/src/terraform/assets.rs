@@ -6,7 +6,7 @@ use std::path::Path;
 
 use ring::digest::{Context, SHA256};
 use sutler_core::Value;
-use sutler_core::descriptor::{Slot, Type};
+use sutler_core::descriptor::{FieldSort, Slot};
 use sutler_core::typed::special::KIND;
 
 use crate::lifecycle::hex;
@@ -14,7 +14,7 @@ use crate::lifecycle::hex;
 /// Gives each asset and archive that lacks one its hash. That of a file which cannot be read yet
 /// is unknown, since another resource may write it during apply.
 pub(super) fn hash(slot: Slot, inputs: &mut Value) {
-    if !slot.ty.reaches(&|field| matches!(field.ty.innermost(), Type::Asset | Type::Archive)) {
+    if !slot.ty.holds(FieldSort::Files) {
         return;
     }
     inputs.rewrite(&mut |value| {

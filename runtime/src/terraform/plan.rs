@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::Ordering;
 
 use sutler_core::canonical::Comparer;
+use sutler_core::descriptor::FieldSort;
 use sutler_core::diff::Diff;
 use sutler_core::{Failure, Path, Value, fill};
 use sutler_cty::plan::{self as rules, Sources};
@@ -67,7 +68,7 @@ impl Terraform {
         let mut declared = config.inputs.clone();
         declare(resource.inputs(), &mut declared);
         // Terraform has just validated the rest, but validation assumes that variables are set.
-        if resource.inputs().ty.reaches(&|field| !field.env.is_empty()) {
+        if resource.inputs().ty.holds(FieldSort::Environment) {
             Error::unless_empty(resource.check(declared.clone(), spelling))?;
         }
         assets::hash(resource.inputs(), &mut declared);

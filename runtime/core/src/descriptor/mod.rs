@@ -97,6 +97,35 @@ impl Type {
         }
         false
     }
+
+    /// Whether such a field can occur at any depth. An object remembers the answer.
+    pub fn holds(self, sort: FieldSort) -> bool {
+        let search = || self.reaches(&|field| sort.includes(field));
+        self.as_object().map_or_else(search, |object| *object.held[sort as usize].get_or_init(search))
+    }
+}
+
+/// The sorts of field that every request looks for.
+#[derive(Clone, Copy, Debug)]
+pub enum FieldSort {
+    /// Secret or write-only.
+    Secret,
+    /// With a default from the environment.
+    Environment,
+    /// Of assets or archives.
+    Files,
+}
+
+impl FieldSort {
+    const COUNT: usize = 3;
+
+    fn includes(self, field: &Field) -> bool {
+        match self {
+            Self::Secret => field.secret,
+            Self::Environment => !field.env.is_empty(),
+            Self::Files => matches!(field.ty.innermost(), Type::Asset | Type::Archive),
+        }
+    }
 }
 
 /// A reference that is followed only when needed, so that types can be recursive and a large

@@ -1,6 +1,8 @@
 //! An object type.
 
-use super::{Field, additions, text};
+use std::sync::OnceLock;
+
+use super::{Field, FieldSort, additions, text};
 use crate::Value;
 
 /// A struct, or the inputs of a resource, component or function.
@@ -16,6 +18,8 @@ pub struct ObjectType {
     pub at_most_one_of: Vec<Vec<String>>,
     /// All that was said of it but its fields, in the format of [`crate::descriptor`].
     pub description: Value,
+    /// What [`super::Type::holds`] has found.
+    pub(super) held: [OnceLock<bool>; FieldSort::COUNT],
 }
 
 impl ObjectType {
@@ -28,6 +32,7 @@ impl ObjectType {
             exactly_one_of: groups("exactlyOneOf"),
             at_most_one_of: groups("atMostOneOf"),
             description,
+            held: Default::default(),
         }
     }
 

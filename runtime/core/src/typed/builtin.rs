@@ -199,7 +199,7 @@ impl<T: Typed> Typed for Vec<T> {
     }
 
     fn from_value(value: Value) -> Result<Self, Failure> {
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(value.items().len());
         each_item(value, &mut |(), item| {
             items.push(T::from_value(item)?);
             Ok(())
