@@ -6,15 +6,19 @@
 use std::sync::Arc;
 
 use p521::ecdsa::signature::Verifier;
+use rcgen::{CertificateParams, KeyPair};
 use rustls::client::danger::HandshakeSignatureValid;
 use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{
-    AlgorithmIdentifier, CertificateDer, InvalidSignature, PrivatePkcs8KeyDer,
-    SignatureVerificationAlgorithm, UnixTime, alg_id,
+    AlgorithmIdentifier, CertificateDer, InvalidSignature, SignatureVerificationAlgorithm, UnixTime, alg_id,
 };
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
-use rustls::{CertificateError, DigitallySignedStruct, DistinguishedName, ServerConfig, SignatureScheme};
+use rustls::sign::{CertifiedKey, Signer, SigningKey, SingleCertAndKey};
+use rustls::{
+    CertificateError, DigitallySignedStruct, DistinguishedName, ServerConfig, SignatureAlgorithm,
+    SignatureScheme,
+};
 use tokio_rustls::TlsAcceptor;
 
 use crate::{Error, Result};
@@ -23,18 +27,44 @@ use crate::{Error, Result};
 pub(super) fn acceptor(client_pem: &str) -> Result<(TlsAcceptor, CertificateDer<'static>)> {
     let pinned = CertificateDer::from_pem_slice(client_pem.as_bytes())
         .map_err(|error| Error::from(error).context("reading PLUGIN_CLIENT_CERT"))?;
-    let ours = rcgen::generate_simple_self_signed(["localhost".to_owned()])?;
-    let key = PrivatePkcs8KeyDer::from(ours.signing_key.serialize_der());
+    let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P384_SHA384)?;
+    let ours = CertificateParams::new(["localhost".to_owned()])?.self_signed(&key)?.der().clone();
+    let identity = CertifiedKey::new(vec![ours.clone()], Arc::new(OwnKey(Arc::new(key))));
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, which a local socket does not need")]
     let crypto = rustls::crypto::ring::default_provider();
     let verifier = Pinned { certificate: pinned, standard: crypto.signature_verification_algorithms };
     let mut config = ServerConfig::builder_with_provider(Arc::new(crypto))
         .with_protocol_versions(&[&rustls::version::TLS13])?
         .with_client_cert_verifier(Arc::new(verifier))
-        .with_single_cert(vec![ours.cert.der().clone()], key.into())?;
+        .with_cert_resolver(Arc::new(SingleCertAndKey::from(identity)));
     config.alpn_protocols = vec![b"h2".to_vec()];
     config.send_tls13_tickets = 0;
-    Ok((Arc::new(config).into(), ours.cert.der().clone()))
+    Ok((Arc::new(config).into(), ours))
+}
+
+/// Signs with the key as it was generated. For rustls to load it would take another point
+/// multiplication, which is a fifth of the time to start.
+#[derive(Clone, Debug)]
+struct OwnKey(Arc<KeyPair>);
+
+impl SigningKey for OwnKey {
+    fn choose_scheme(&self, offered: &[SignatureScheme]) -> Option<Box<dyn Signer>> {
+        offered.contains(&self.scheme()).then(|| Box::new(self.clone()) as _)
+    }
+
+    fn algorithm(&self) -> SignatureAlgorithm {
+        SignatureAlgorithm::ECDSA
+    }
+}
+
+impl Signer for OwnKey {
+    fn sign(&self, message: &[u8]) -> Verdict<Vec<u8>> {
+        rcgen::SigningKey::sign(&*self.0, message).map_err(|error| rustls::Error::General(error.to_string()))
+    }
+
+    fn scheme(&self) -> SignatureScheme {
+        SignatureScheme::ECDSA_NISTP384_SHA384
+    }
 }
 
 /// The usual verifier refuses the CLI's certificate, which is a CA's.
