@@ -20,14 +20,13 @@ impl Crate {
     }
 
     /// Writes a file unless it already has this content, which would cause a rebuild.
-    pub fn write(&self, path: &str, content: &str) -> PathBuf {
+    pub fn write(&self, path: impl AsRef<Path>, content: &str) {
         let path = self.folder.join(path);
         if !fs::read_to_string(&path).is_ok_and(|old| old == content) {
             fs::create_dir_all(path.parent().expect("a file is in a folder"))
                 .expect("the folder is writable");
             fs::write(&path, content).expect("the folder is writable");
         }
-        path
     }
 
     /// Makes it the root of a workspace, with the versions that ours has locked.
@@ -37,7 +36,7 @@ impl Crate {
         lock_versions(&self.folder);
     }
 
-    /// Generates from `schema.json` into `generated`, as the crate `big-generated`.
+    /// Generates from `schema.json` into `generated`.
     pub fn generate(&self) -> Cost {
         let mut generate = tools::sutler();
         generate.current_dir(&self.folder).args([
@@ -60,25 +59,30 @@ impl Crate {
         tools::kept("scratch/target").join(profile).join(&self.name)
     }
 
-    /// A provider with `count` resources, and a module of handlers for each.
+    /// What `sutler new` makes of a schema with `count` resources.
     pub fn provider(count: usize) -> Self {
-        let provider = Self::named(&format!("provider-{count}"));
-        provider.write("schema.json", &synthetic::package(0, count).to_string());
-        provider.generate();
-        let runtime = repository().join("runtime");
-        provider.write_manifest(&format!(
-            "big-generated = {{ path = \"generated\" }}\nsutler = {{ path = {runtime:?} }}"
-        ));
-        let modules: String = (0..count).map(|number| format!("mod thing{number};\n")).collect();
-        provider.write("src/main.rs", &(modules + MAIN));
-        (0..count).for_each(|number| provider.write_handler(number, "v1"));
+        // In one target folder, Cargo would take two generated crates of one name for the same.
+        let provider = Self::named(&format!("things{count}"));
+        let fresh = tempfile::tempdir().expect("a temporary directory");
+        let schema = synthetic::package(&provider.name, 0, count).to_string();
+        fs::write(fresh.path().join("schema.json"), schema).expect("the folder is writable");
+        let mut new = tools::sutler();
+        new.current_dir(&fresh).args(["new", &provider.name, "--schema", "schema.json", "--runtime"]);
+        run(new.arg(repository()));
+        provider.copy(&fresh.path().join(&provider.name), Path::new(""));
+        lock_versions(&provider.folder);
         provider
     }
 
-    /// Writes the handlers of one resource, whose links start with `prefix`.
-    pub fn write_handler(&self, number: usize, prefix: &str) {
-        let source = HANDLER.replace("Thing", &format!("Thing{number}")).replace("PREFIX", prefix);
-        self.write(&format!("src/thing{number}.rs"), &source);
+    fn copy(&self, root: &Path, folder: &Path) {
+        for entry in fs::read_dir(root.join(folder)).expect("the folder is readable") {
+            let path = folder.join(entry.expect("the folder is readable").file_name());
+            if root.join(&path).is_dir() {
+                self.copy(root, &path);
+            } else {
+                self.write(&path, &fs::read_to_string(root.join(&path)).expect("the file is text"));
+            }
+        }
     }
 }
 
@@ -86,30 +90,3 @@ impl Crate {
 pub fn lock_versions(folder: &Path) {
     fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock")).expect("the folder is writable");
 }
-
-const MAIN: &str = "
-struct Api;
-
-fn main() -> std::process::ExitCode {
-    big_generated::provider(|_| async { Ok(Api) }).serve()
-}
-";
-
-const HANDLER: &str = r#"use big_generated::{Thing, ThingHandler, ThingOutputs};
-use sutler::{Context, Result, State};
-
-impl ThingHandler for crate::Api {
-    async fn create(&self, _: &Context, thing: Thing) -> Result<State<Thing>> {
-        let link = format!("PREFIX/{}", thing.name);
-        Ok(State::new(thing.name.clone(), thing, ThingOutputs { link }))
-    }
-
-    async fn read(&self, _: &Context, _: &str, prior: Option<State<Thing>>) -> Result<Option<State<Thing>>> {
-        Ok(prior)
-    }
-
-    async fn delete(&self, _: &Context, _: State<Thing>) -> Result<()> {
-        Ok(())
-    }
-}
-"#;

@@ -2,9 +2,6 @@
 
 use serde_json::{Map, Value, json};
 
-pub const PACKAGE: &str = "big";
-const PULUMI_TYPES: &str = "#/types/big:index:";
-
 fn described(mut schema: Value, what: &str) -> Value {
     schema["description"] =
         format!("The {what}, as the service reports it. Changes can take minutes to show.").into();
@@ -53,9 +50,10 @@ pub fn json_schema(count: usize) -> Value {
 }
 
 /// A package with the same types, and resources named `Thing0` and so on.
-pub fn package(type_count: usize, resource_count: usize) -> Value {
-    let token = |name: String| format!("{PACKAGE}:index:{name}");
-    let types = types(type_count, PULUMI_TYPES, |value| json!({"value": value}));
+pub fn package(name: &str, type_count: usize, resource_count: usize) -> Value {
+    let token = |member: String| format!("{name}:index:{member}");
+    let prefix = format!("#/types/{}", token(String::new()));
+    let types = types(type_count, &prefix, |value| json!({"value": value}));
     let resource = |number| {
         let mut outputs = scalars();
         outputs["link"] = described(json!({"type": "string"}), "link");
@@ -65,7 +63,7 @@ pub fn package(type_count: usize, resource_count: usize) -> Value {
         (token(format!("Thing{number}")), described(resource, "thing"))
     };
     json!({
-        "name": PACKAGE,
+        "name": name,
         "version": "0.1.0",
         "types": types.map(|(name, schema)| (token(name), schema)).collect::<Map<_, _>>(),
         "resources": (0..resource_count).map(resource).collect::<Map<_, _>>(),

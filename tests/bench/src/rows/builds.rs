@@ -31,14 +31,20 @@ pub fn clean(report: &mut Report) {
 }
 
 pub fn rebuild(report: &mut Report) {
+    const HANDLER: &str = "src/resources/thing0.rs";
+    const CALL: &str = "self.store.create(";
     let providers = [200, 1].map(Crate::provider);
+    let sources = providers.each_ref().map(|provider| {
+        std::fs::read_to_string(provider.folder.join(HANDLER)).expect("the first resource has a handler")
+    });
     let mut edits = 0;
     let mut edit = |turn: usize| {
         edits += 1;
-        let (provider, prefix) = (&providers[turn], format!("edit-{edits}"));
-        provider.write_handler(0, &prefix);
+        let (provider, name) = (&providers[turn], format!("reserved-{edits}-name"));
+        let guard = format!("if inputs.name == {name:?} {{ return Err(sutler::Error::new({name:?})); }}");
+        provider.write(HANDLER, &sources[turn].replace(CALL, &format!("{guard}\n{CALL}")));
         let (_, cost) = run(&mut provider.cargo(&["build"]));
-        run(Command::new("grep").args(["-q", &format!("{prefix}/")]).arg(provider.binary("debug")));
+        run(Command::new("grep").args(["-q", &name]).arg(provider.binary("debug")));
         cost
     };
     interleave::<2>(1, &mut edit);

@@ -32,8 +32,8 @@ fn inputs(provider: Provider, binary: &Path, resources: usize, map: &serde_json:
     // Terraform describes providers only in a folder that has a state or has been initialised.
     stack.set_state(&json!({"version": 4, "resources": []}));
     stack.write("dump.json", stack.command(&["providers", "schema", "-json"]).assert_success().stdout);
-    stack.write("old.json", synthetic::package(2 * resources, resources).to_string());
-    stack.write("new.json", synthetic::package(2 * resources, resources + 1).to_string());
+    stack.write("old.json", synthetic::package("big", 2 * resources, resources).to_string());
+    stack.write("new.json", synthetic::package("big", 2 * resources, resources + 1).to_string());
     stack.write("map.json", map.to_string());
     link(&stack, "provider", binary);
     link(&stack, "runtime", &repository().join("runtime"));

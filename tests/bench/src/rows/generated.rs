@@ -22,7 +22,7 @@ struct Crates {
 impl Crates {
     fn new(count: usize) -> Self {
         let (ours, theirs) = (Crate::named("types-sutler"), Crate::named("types-typify"));
-        ours.write("schema.json", &format!("{:#}", synthetic::package(count, 0)));
+        ours.write("schema.json", &format!("{:#}", synthetic::package("big", count, 0)));
         ours.write("src/lib.rs", "");
         ours.write_manifest(r#"big-generated = { path = "generated" }"#);
         theirs.write("schema.json", &format!("{:#}", synthetic::json_schema(count)));
