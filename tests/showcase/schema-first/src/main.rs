@@ -156,5 +156,14 @@ fn the_schema_is_the_one_that_both_providers_serve() {
     let stale = "run `cargo run -p showcase -- schema > tests/showcase/schema-first/schema.json`";
     assert!(showcase::provider().package().schema() == stored, "{stale}");
     let generated = provider(|config| async { Api::connect(twin(config)).await.map(Twin) });
-    assert_eq!(generated.package().schema(), stored);
+    // Names are listed in the order of the Rust fields, which means nothing there.
+    let [generated, stored] = [generated.package().schema(), stored].map(|mut schema| {
+        schema.rewrite(&mut |part| {
+            for key in ["required", "requiredInputs"] {
+                part.edit(key, |names| names.items_mut().sort());
+            }
+        });
+        schema
+    });
+    assert_eq!(generated, stored);
 }
