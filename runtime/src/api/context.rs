@@ -57,7 +57,8 @@ impl Context {
     /// Says that a write to the resource with this id may have taken effect.
     ///
     /// If the handler then fails, panics, times out or is interrupted, a new resource is still
-    /// recorded in state, and in shared lists both the old and the new entries stay owned.
+    /// recorded in state, and in shared lists both the old and the new entries stay owned, as
+    /// [`Ownership::in_doubt`] says.
     pub fn may_have_written(&self, id: impl Into<String>) {
         self.notes().written = Some(Written::Perhaps { id: id.into() });
     }

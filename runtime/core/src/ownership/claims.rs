@@ -7,11 +7,11 @@ use crate::Value;
 use crate::descriptor::{Field, ObjectType};
 
 /// Under a container's key, this says that the container itself is claimed and not only children.
-const ITSELF: &str = "*";
+pub const ITSELF: &str = "*";
 
 /// A tree whose levels alternate between field names and entry keys.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Claims(BTreeMap<String, Claims>);
+pub struct Claims(pub BTreeMap<String, Claims>);
 
 impl Claims {
     pub fn of(keyer: Keyer, object: &'static ObjectType, declared: &Value) -> Self {
@@ -57,6 +57,16 @@ impl Claims {
             a.0.insert(key, both.unwrap_or_default());
         }
         Some(a)
+    }
+
+    pub fn intersection(&self, other: &Self) -> Self {
+        let common =
+            |(key, ours): (&String, &Self)| Some((key.clone(), ours.intersection(other.0.get(key)?)));
+        Self(self.0.iter().filter_map(common).collect())
+    }
+
+    pub fn unless_empty(self) -> Option<Self> {
+        (!self.0.is_empty()).then_some(self)
     }
 
     pub fn to_value(&self) -> Value {

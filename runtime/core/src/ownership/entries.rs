@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use super::{EntryName, EntryStep};
 use crate::canonical::Comparer;
 use crate::descriptor::{Field, ListRule, ObjectType, Slot, Type};
-use crate::{Step, Value};
+use crate::{Step, Value, fill};
 
 /// One entry. For a member of a grouped list, `value` is the whole group.
 pub struct Entry<'v> {
@@ -62,6 +62,18 @@ impl<'a> Keyer<'a> {
                 .map(|(index, item)| entry(self.plain(list.item(), item), item, index.into(), None))
                 .collect(),
         }
+    }
+
+    /// Stands for what an entry says, apart from its secrets and from the entries inside it.
+    pub fn digest(self, field: &'static Field, entry: &Entry) -> String {
+        let slot = Slot::of(field).item();
+        let mut body = if field.secret { Value::Null } else { entry.body(field) };
+        fill::each_field(slot, &mut body, &mut |field, value| {
+            if field.secret || field.write_only || field.input_only || field.local {
+                *value = Value::Null;
+            }
+        });
+        stored(&self.plain(slot, &body), true)
     }
 
     /// A canonical form that names fields. The comparer's own numbers them, which would tie
@@ -152,13 +164,19 @@ impl Entry<'_> {
         EntryName(parent.0.iter().cloned().chain([EntryStep { field: &field.name, key }]).collect())
     }
 
-    /// The entry for a message: its group's other members and its children left out, secrets marked.
-    pub fn shown(&self, field: &'static Field) -> Value {
+    /// The entry without its group's members and its children.
+    fn body(&self, field: &'static Field) -> Value {
         let (list, mut value) = (Slot::of(field), self.value.clone());
         let children =
             container(field).into_iter().flat_map(|object| &object.fields).filter(|inner| inner.shared);
         children.chain(list.members()).for_each(|inner| drop(value.remove(&inner.name)));
-        crate::secrets::mark_fields(list.item(), &mut value);
+        value
+    }
+
+    /// Its body for a message, with secrets marked.
+    pub fn shown(&self, field: &'static Field) -> Value {
+        let mut value = self.body(field);
+        crate::secrets::mark_fields(Slot::of(field).item(), &mut value);
         if field.secret { value.secret() } else { value }
     }
 }

@@ -15,8 +15,9 @@ pub fn merge(
     policy: Policy,
 ) -> Result<Value, Vec<Conflict>> {
     let mut merger = Merger { keyer: Keyer::new(declared), policy, conflicts: Vec::new() };
+    let held = ownership.held_in(live, declared);
     let place = Place {
-        held: At(ownership.held.as_ref()),
+        held: At(held.as_ref().as_ref()),
         offered: At(ownership.offered.as_ref()),
         path: Path::default(),
         entry: EntryName::default(),

@@ -9,12 +9,15 @@
 //! holds a shared collection itself, is owned field by field.
 
 mod claims;
+mod doubt;
 mod entries;
 mod grouped;
 mod merge;
 mod overlay;
 mod view;
 
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt;
 
 use claims::Claims;
@@ -111,20 +114,22 @@ impl From<Conflict> for Failure {
     }
 }
 
-/// What one resource owns. It holds names and keys, never values.
+/// What one resource owns. It holds names, keys and digests, never values.
 #[derive(Clone, Debug)]
 pub struct Ownership {
     object: Link<&'static ObjectType>,
     held: Option<Claims>,
     /// Seen in an import: declaring it takes it, and leaving it out releases it.
     offered: Option<Claims>,
+    /// Left by writes of unknown outcome: held only where the live entry has the recorded content.
+    doubtful: Option<Claims>,
     importing: bool,
 }
 
 impl Ownership {
     /// Owns nothing of a resource with these inputs.
     pub fn nothing(object: Link<&'static ObjectType>) -> Self {
-        Self { object, held: None, offered: None, importing: false }
+        Self { object, held: None, offered: None, doubtful: None, importing: false }
     }
 
     /// What a resource of type `R` owns once it has applied `declared`.
@@ -147,7 +152,49 @@ impl Ownership {
         Self { held: self.claims(declared), ..Self::nothing(self.object) }
     }
 
-    /// The ownership after a write of `declared` whose outcome is unknown: old and new together.
+    /// The ownership after a write of `declared` over `before` whose outcome is unknown.
+    ///
+    /// An entry that the write adds or removes may be absent, and so free for others to take. It
+    /// counts as owned only while it has the content that this resource gave it. `before` is shown
+    /// to the author's equivalence functions.
+    pub fn in_doubt(&self, before: &Value, declared: &Value) -> Self {
+        let (object, keyer) = (self.object.get(), Keyer::new(before));
+        let Some(claims) = self.claims(declared) else { return self.clone() };
+        let old = self
+            .held
+            .as_ref()
+            .map(|held| doubt::of(keyer, object, &view::owned(keyer, object, before, Some(held))));
+        let both = Claims::union(old, Some(doubt::of(keyer, object, declared)));
+        Self {
+            held: self.held.as_ref().map(|held| held.intersection(&claims)),
+            doubtful: Claims::union(self.doubtful.clone(), both),
+            ..self.clone()
+        }
+    }
+
+    /// The ownership after a read has found `seen`. What was in doubt and is there is owned outright.
+    pub fn confirmed(&self, seen: &Value) -> Self {
+        Self { held: self.held_in(seen, seen).into_owned(), ..self.clone() }
+    }
+
+    fn held_in(&self, live: &Value, inputs: &Value) -> Cow<'_, Option<Claims>> {
+        let Some(doubtful) = &self.doubtful else { return Cow::Borrowed(&self.held) };
+        let confirmed = doubt::confirmed(Keyer::new(inputs), self.object.get(), doubtful, live);
+        Cow::Owned(Claims::union(self.held.clone(), Some(confirmed)))
+    }
+
+    /// The entries in `live` that a write of unknown outcome was about, and that now have another
+    /// content. They count as someone else's.
+    pub fn disputed(&self, live: &Value, inputs: &Value) -> Vec<EntryName> {
+        if self.doubtful.is_none() {
+            return Vec::new();
+        }
+        let at_most = Self { held: Claims::union(self.held.clone(), self.doubtful.clone()), ..self.clone() };
+        let never_ours: HashSet<EntryName> = at_most.foreign(live, inputs).into_iter().collect();
+        self.foreign(live, inputs).into_iter().filter(|entry| !never_ours.contains(entry)).collect()
+    }
+
+    /// What is owned now together with all that `declared` names, whatever its content.
     pub fn perhaps_applied(&self, declared: &Value) -> Self {
         Self { held: Claims::union(self.held.clone(), self.claims(declared)), ..self.clone() }
     }
@@ -168,14 +215,19 @@ impl Ownership {
             Claims::union(self.held.clone(), other.held.clone()),
             Claims::union(self.offered.clone(), other.offered.clone()),
         );
-        Self { held, offered, ..self.clone() }
+        let doubtful = Claims::union(self.doubtful.clone(), other.doubtful.clone());
+        Self { held, offered, doubtful, ..self.clone() }
     }
 
     /// The owned part of `live`, without local fields. `inputs` is shown
     /// to the author's equivalence functions.
     pub fn view(&self, live: &Value, inputs: &Value, policy: Policy) -> Value {
-        let visible = Claims::union(self.held.clone(), self.offered.clone()).unwrap_or_default();
-        let claims = (!self.importing && !policy.exclusive).then_some(&visible);
+        let held = self.held_in(live, inputs);
+        let visible = match (&*held, &self.offered) {
+            (Some(held), None) => Cow::Borrowed(held),
+            (held, offered) => Cow::Owned(Claims::union(held.clone(), offered.clone()).unwrap_or_default()),
+        };
+        let claims = (!self.importing && !policy.exclusive).then_some(&*visible);
         view::owned(Keyer::new(inputs), self.object.get(), live, claims)
     }
 
@@ -186,7 +238,7 @@ impl Ownership {
             Keyer::new(inputs),
             self.object.get(),
             live,
-            self.held.as_ref(),
+            self.held_in(live, inputs).as_ref().as_ref(),
             &EntryName::default(),
             &mut found,
         );
@@ -206,12 +258,19 @@ impl Ownership {
     pub fn store(&self, record: &mut Value) {
         record.set("owned", self.held.as_ref().map(Claims::to_value));
         record.set("offered", self.offered.as_ref().map(Claims::to_value));
+        record.set("doubtful", self.doubtful.as_ref().map(Claims::to_value));
     }
 
     /// Reads what [`Self::store`] wrote.
     pub fn restore(object: Link<&'static ObjectType>, record: &Value) -> Self {
         let read = |key| record.get(key).as_map().map(|_| Claims::from_value(record.get(key)));
-        Self { object, held: read("owned"), offered: read("offered"), importing: false }
+        Self {
+            object,
+            held: read("owned"),
+            offered: read("offered"),
+            doubtful: read("doubtful"),
+            importing: false,
+        }
     }
 }
 

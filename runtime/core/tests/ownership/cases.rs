@@ -53,7 +53,28 @@ fn an_import_offers_entries_and_removes_none() {
 
 #[test]
 fn after_an_unknown_outcome_old_and_new_entries_are_both_owned() {
-    let unsure = owner_of(labels(&["old"])).perhaps_applied(&labels(&["new"]).into());
+    let unsure = owner_of(labels(&["old"])).in_doubt(&labels(&["old"]).into(), &labels(&["new"]).into());
     let result = merged(&unsure, json!({}), labels(&["old", "new", "theirs"]), Policy::default());
     assert_eq!(result, labels(&["theirs"]));
+}
+
+#[test]
+fn an_entry_in_doubt_that_has_another_content_is_someone_elses() {
+    let matchers = |to: &str, names: [&str; 2]| {
+        let matcher = |name| json!({"name": name, "to": to, "pathRules": [{"paths": ["/a"], "to": to}]});
+        json!({"matchers": names.map(matcher)})
+    };
+    let (before, declared) = (matchers("us", ["old", "kept"]), matchers("us", ["new", "kept"]));
+    let mut stored = Value::empty_map();
+    owner_of(before.clone()).in_doubt(&before.into(), &declared.into()).store(&mut stored);
+    let unsure = Ownership::restore(PACKAGE.resources[0].inputs, &stored);
+
+    let theirs = matchers("them", ["old", "new"]);
+    assert_eq!(merged(&unsure, json!({}), theirs.clone(), Policy::default()), theirs);
+    assert_eq!(unsure.disputed(&theirs.into(), &Value::Null).len(), 4);
+    assert_eq!(merged(&unsure, json!({}), matchers("us", ["old", "new"]), Policy::default()), json!({}));
+
+    // Drift does not end a claim that the write left alone, or one that a read has confirmed.
+    let sure = unsure.confirmed(&matchers("us", ["new", "kept"]).into());
+    assert_eq!(merged(&sure, json!({}), matchers("drifted", ["new", "kept"]), Policy::default()), json!({}));
 }
