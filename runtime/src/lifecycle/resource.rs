@@ -268,7 +268,7 @@ impl ResourceHandle<'_> {
                 Written::Partly(record) => with_id(self.absorb(record, &declared)),
                 Written::Perhaps { id } => prior.unwrap_or_else(|| Record { id, ..declared.clone() }),
             };
-            Kept { record, ownership: ownership.perhaps_applied(&declared.inputs) }
+            Kept { ownership: ownership.in_doubt(&record.inputs, &declared.inputs), record }
         });
         let outcome = outcome.and_then(|records| {
             let record = records.into_iter().map(with_id).find(|record| !record.id.is_empty());
@@ -299,7 +299,7 @@ impl ResourceHandle<'_> {
         }
     }
 
-    /// Refreshes a resource; `None` if it has vanished. Its id and ownership stay as they are.
+    /// Refreshes a resource; `None` if it has vanished. Its id stays, and it gains no entry that it did not write.
     pub async fn read(
         self,
         Kept { record, ownership }: Kept,
@@ -309,7 +309,7 @@ impl ResourceHandle<'_> {
         self.operate(operation, &ownership, timeout).await.and_then(|mut found| {
             let refreshed =
                 found.pop().map(|remote| Record { id: record.id.clone(), ..self.absorb(remote, &record) });
-            Ok(refreshed.map(|record| Kept { record, ownership }))
+            Ok(refreshed.map(|record| Kept { ownership: ownership.confirmed(&record.inputs), record }))
         })
     }
 
