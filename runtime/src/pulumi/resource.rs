@@ -109,7 +109,8 @@ impl Pulumi {
                 properties: self.preview(
                     resource,
                     news,
-                    Some(&prior.kept.record.outputs),
+                    // Half-made state promises nothing, not even its stable outputs.
+                    (!prior.unfinished).then_some(&prior.kept.record.outputs),
                     prior.marked.outputs,
                 ),
             });
