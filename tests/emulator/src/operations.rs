@@ -110,7 +110,12 @@ impl Operations {
 
 impl Operation {
     fn finish(&mut self, store: &mut Store) {
+        let is_replaced = store.get(&self.target).is_ok_and(|now| now.value["id"] != self.body["targetId"]);
         let outcome = match std::mem::replace(&mut self.remaining, Ok(None)) {
+            // An operation is about one resource, and not about a later one of its name.
+            Ok(Some(Change::Replace { .. } | Change::Delete)) if is_replaced => {
+                Err(ApiError::not_found(&self.target))
+            }
             Ok(Some(change)) => store.apply(&self.target, change),
             decided => decided.map(drop),
         };
