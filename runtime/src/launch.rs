@@ -53,7 +53,11 @@ fn usage(name: &str) -> String {
 }
 
 fn print_schema(registry: &Registry) -> Result<()> {
-    announce(&serde_json::to_string_pretty(&pulumi::schema(registry)?)?)
+    match writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&pulumi::schema(registry)?)?) {
+        // A reader such as `head` has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => Ok(written?),
+    }
 }
 
 /// Writes a line to standard output at once.

@@ -14,6 +14,8 @@ use crate::{Path, Value};
 
 /// Shorter secrets are found only as a whole string, since they occur inside ordinary words.
 const SHORTEST_SEARCHED: usize = 4;
+/// A value that quotes this much of the start of a secret is taken to hold it.
+const LONGEST_SEARCHED: usize = 128;
 
 /// Marks every field that the schema calls secret.
 pub fn mark_fields(slot: Slot, value: &mut Value) {
@@ -84,46 +86,68 @@ pub fn marked_texts(value: &Value) -> BTreeSet<String> {
     texts
 }
 
-/// Finds known secrets in text.
+/// A secret as it is, and as Rust's `Debug`, JSON and URLs escape it.
+fn spellings(text: &str) -> [String; 4] {
+    let unquoted = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
+    [
+        text.to_owned(),
+        unquoted(format!("{text:?}")),
+        unquoted(Value::from(text).to_json()),
+        percent_encoded(text),
+    ]
+}
+
+/// Blanks secrets out of messages.
+///
+/// Secrets keep arriving and messages are few and short, so there is no index to rebuild.
+#[derive(Default)]
+pub struct Scrubber(BTreeSet<String>);
+
+impl Scrubber {
+    /// A scrubber that knows no secret yet.
+    pub const fn new() -> Self {
+        Self(BTreeSet::new())
+    }
+
+    /// Adds a secret.
+    pub fn add(&mut self, text: &str) {
+        match text.len() {
+            0 => {}
+            1..SHORTEST_SEARCHED => drop(self.0.insert(format!("\"{text}\""))),
+            _ if self.0.contains(text) => {}
+            _ => self.0.extend(spellings(text)),
+        }
+    }
+
+    /// `text` with every secret blanked out.
+    pub fn scrub(&self, text: &str) -> String {
+        let present: Vec<_> = self
+            .0
+            .iter()
+            .filter(|secret| text.contains(*secret))
+            .map(|secret| (secret, "[secret]"))
+            .collect();
+        substitute(text, &present)
+    }
+}
+
+/// Finds one resource's secrets in its values.
 pub struct Finder {
     texts: BTreeSet<String>,
     searcher: Option<AhoCorasick>,
 }
 
 impl Finder {
-    /// A finder for these secrets, also as Rust's `Debug`, JSON and URLs escape them.
+    /// A finder for these secrets.
     pub fn new(texts: BTreeSet<String>) -> Self {
-        let unquoted = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
-        let spellings = |text: &String| {
-            [
-                text.clone(),
-                unquoted(format!("{text:?}")),
-                unquoted(Value::from(text.as_str()).to_json()),
-                percent_encoded(text),
-            ]
-        };
+        let start = |text: &String| spellings(&text[..text.floor_char_boundary(LONGEST_SEARCHED)]);
         let patterns: BTreeSet<String> =
-            texts.iter().filter(|text| text.len() >= SHORTEST_SEARCHED).flat_map(spellings).collect();
+            texts.iter().filter(|text| text.len() >= SHORTEST_SEARCHED).flat_map(start).collect();
         let searcher = (!patterns.is_empty()).then(|| {
-            let mut builder = AhoCorasick::builder();
-            builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostLongest);
-            builder.build(patterns).expect("messages are limited to far less than the automaton holds")
+            let built = AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(patterns);
+            built.expect("messages are limited to far less than the automaton holds")
         });
         Self { texts, searcher }
-    }
-
-    /// `text` with every secret blanked out.
-    pub fn scrub(&self, text: &str) -> String {
-        let mut scrubbed = String::with_capacity(text.len());
-        match &self.searcher {
-            Some(searcher) => searcher.replace_all_with(text, &mut scrubbed, |_, _, out| {
-                out.push_str("[secret]");
-                true
-            }),
-            None => scrubbed.push_str(text),
-        }
-        let short = self.texts.iter().filter(|secret| secret.len() < SHORTEST_SEARCHED);
-        short.fold(scrubbed, |text, secret| text.replace(&format!("\"{secret}\""), "[secret]"))
     }
 
     fn finds(&self, text: &str) -> bool {

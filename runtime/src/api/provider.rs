@@ -38,7 +38,7 @@ impl Registry {
     }
 
     fn add_resource(&mut self, mut ty: ResourceType, calls: ResourceCalls) {
-        ty.query = ty.query.filter(|_| calls.can_list);
+        ty.query = ty.query.filter(|_| calls.list.is_some());
         self.add_member(ty, Member::Resource(calls));
     }
 }

@@ -1,5 +1,5 @@
 use sutler_core::canonical::Comparer;
-use sutler_core::secrets::{Finder, copy_marks, mask_id, unmask_id};
+use sutler_core::secrets::{Scrubber, copy_marks, mask_id, unmask_id};
 
 use super::*;
 
@@ -41,9 +41,10 @@ fn a_list_is_marked_whole_when_its_secret_cannot_be_found_again() {
 #[test]
 fn a_secret_is_scrubbed_however_it_is_escaped() {
     let secret = "pa\"ss\n/word";
-    let finder = Finder::new([secret.to_owned(), "ab".to_owned()].into());
+    let mut scrubber = Scrubber::new();
+    [secret, "ab"].into_iter().for_each(|text| scrubber.add(text));
     let text = format!("{secret} {secret:?} pa%22ss%0A%2Fword \"ab\" about");
-    assert_eq!(finder.scrub(&text), "[secret] \"[secret]\" [secret] [secret] about");
+    assert_eq!(scrubber.scrub(&text), "[secret] \"[secret]\" [secret] [secret] about");
 }
 
 #[test]
