@@ -11,7 +11,7 @@ use sutler::{Context, Resource, Result, State, Typed, Value};
 use tokio::time::Instant;
 
 /// The client gives up this long before the runtime would, since its error says more.
-const MARGIN: Duration = Duration::from_millis(250);
+pub const MARGIN: Duration = Duration::from_millis(250);
 
 /// A resource's state.
 #[derive(Clone, Debug)]

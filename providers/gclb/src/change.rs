@@ -4,12 +4,15 @@ use std::collections::HashMap;
 
 use gclb_compute::MapId;
 use sutler::ownership::{Conflict, ConflictKind, EntryName, Ownership, Policy};
-use sutler::{Error, Failure, Value};
+use sutler::{Error, Failure, Path, Value};
 
 use crate::wire;
 
 /// The most entries that one message names.
 const MAX_NAMED: usize = 20;
+
+/// Terraform replaces a resource whose create failed, although others may have built on it since.
+pub const UNTAINT: &str = "If it is being replaced only because it is tainted, `untaint` it instead";
 
 /// A resource's declaration, and what it may change to get it.
 #[derive(Clone)]
@@ -55,6 +58,18 @@ impl Change {
         Ok(merged)
     }
 
+    /// A warning of the entries that stay in `live` because nobody can tell whose they are.
+    pub fn left_in_dispute(&self, id: &MapId, live: &Value) -> Option<String> {
+        let disputed = self.owner.perhaps_applied(&self.declared).disputed(live, &self.declared);
+        (!disputed.is_empty() && !self.policy.exclusive).then(|| {
+            format!(
+                "in {id}, these entries are not as an unfinished write left them, so they stay: {}. \
+                 If they are yours, declare them and set `adopt`.",
+                listed(&disputed)
+            )
+        })
+    }
+
     /// Whether `live` is as a write of this change would have left it.
     pub fn is_in(&self, live: &Value) -> bool {
         let written = Self { owner: self.owner.perhaps_applied(&self.declared), ..self.clone() };
@@ -92,14 +107,22 @@ fn keep_one_default(declared: &Value, merged: &mut Value) {
 pub fn refusal(id: &MapId, conflicts: Vec<Conflict>) -> Error {
     let explain = |conflict: Conflict| {
         let advice = match conflict.kind {
-            ConflictKind::Taken { .. } => "Set `adopt` to take it over",
-            ConflictKind::Occupied(_) => "Withdraw those first, or set `release` to leave it in the map",
+            ConflictKind::Taken { .. } => "Set `adopt` to take it over".to_owned(),
+            ConflictKind::Occupied(_) => {
+                format!("Withdraw those first, or set `release` to leave it in the map. {UNTAINT}")
+            }
         };
         let reason = format!("in {id}, {conflict}. {advice}.");
         Failure::new(conflict.path, reason)
     };
     Error::unless_empty(conflicts.into_iter().map(explain).collect())
         .expect_err("a merge fails with a conflict")
+}
+
+/// The error, followed by what to do about it.
+pub fn with_advice(error: &Error, advice: &str) -> Error {
+    let failures = error.failures().iter().cloned().chain([Failure::new(Path::default(), advice)]);
+    Error::unless_empty(failures.collect()).expect_err("the advice is there")
 }
 
 /// Entries, for a message.

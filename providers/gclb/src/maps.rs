@@ -1,14 +1,17 @@
 //! The life of a global or regional map.
 
+use std::time::Duration;
+
 use gclb_compute::{Client, Effect, ErrorKind, MapId, Operation};
 use gclb_generated::RegionUrlMap;
 use sutler::ownership::{Ownership, Policy};
 use sutler::tracing::info;
 use sutler::{Error, Result, Value};
+use tokio::time::Instant;
 
 use crate::address::{Reach, text};
-use crate::call::{Call, Record, until};
-use crate::change::{Change, listed, policy, refusal};
+use crate::call::{Call, MARGIN, Record, until};
+use crate::change::{Change, UNTAINT, listed, policy, refusal};
 use crate::check::Verdict;
 use crate::reads::fresh;
 use crate::writes::{Outcome, Request};
@@ -125,9 +128,10 @@ impl Gclb {
         };
         if number.is_some() {
             let change = Change::new(&id, call.ownership(), &inputs);
-            let request = Request { call: call.clone(), change, numeric_id: number, creating: None };
-            if let Outcome::Made { numeric_id } = self.write(&id, request).await? {
-                return written(&client, &id, Some(&numeric_id), inputs).await;
+            let request = Request { call: call.clone(), change, numeric_id: number.clone(), creating: None };
+            // A fingerprint also fits a map that was made again with the same content.
+            if let Outcome::Made { .. } = self.write(&id, request).await? {
+                return written(&client, &id, number.as_deref(), inputs).await;
             }
         }
         // Pulumi follows a create that did not finish with an update.
@@ -149,26 +153,23 @@ impl Gclb {
             _ => {}
         }
         let client = until(&self.client, call.deadline());
-        let Some(live) = fresh(&client, &id).await? else { return Ok(()) };
-        if !is_ours(&id, call.ownership(), &state, &live) {
-            call.warn(format!("{id} is not the map that this resource made, so it stays."));
-            return Ok(());
-        }
-        let foreign = call.ownership().foreign(&live, &state.inputs);
-        if !foreign.is_empty() && !state.inputs.get("forceDestroy").is_true() {
-            return Err(Error::new(format!(
-                "{id} is not deleted, because it holds entries that this resource has not applied: {}. \
-                 Have their owners withdraw them, or apply `force_destroy = true` (Pulumi: `forceDestroy`) first.",
-                listed(&foreign)
-            )));
-        }
-        info!("deleting {id}");
-        match self.operate(&client, &id, || client.delete(&id)).await {
-            Err(error) if error.kind() != ErrorKind::NotFound => {
-                Err(Error::from(error).context(format!("cannot delete {id}")))
+        let mut backoff = client.backoff();
+        // Others may add entries while a failure is waited out, so each attempt looks again.
+        while is_to_be_deleted(&call, &client, &id, &state).await? {
+            info!("deleting {id}");
+            let deleted = async { client.wait(&client.delete(&id).await?).await }.await;
+            self.reads.forget(&id);
+            self.plans.forget(&id);
+            let Some(error) = deleted.err().filter(|error| error.kind() != ErrorKind::NotFound) else {
+                break;
+            };
+            let fits = |delay: &Duration| Instant::now() + *delay + MARGIN < call.deadline();
+            match backoff.next_delay(error.kind()).filter(fits) {
+                Some(delay) if error.is_transient() => tokio::time::sleep(delay).await,
+                _ => return Err(Error::from(error).context(format!("cannot delete {id}"))),
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 
     pub(crate) async fn list_maps(&self, reach: Reach, query: Value) -> Result<Vec<Record>> {
@@ -215,6 +216,27 @@ impl Gclb {
     }
 }
 
+/// Whether the map of this state is still there. Fails if it holds entries of others.
+async fn is_to_be_deleted(call: &Call, client: &Client, id: &MapId, state: &Record) -> Result<bool> {
+    let Some(live) = fresh(client, id).await? else { return Ok(false) };
+    if !is_ours(id, call.ownership(), state, &live) {
+        call.warn(format!(
+            "{id} is not the map that this resource made, so it stays. Import it to manage it here."
+        ));
+        return Ok(false);
+    }
+    let foreign = call.ownership().foreign(&live, &state.inputs);
+    if !foreign.is_empty() && !state.inputs.get("forceDestroy").is_true() {
+        return Err(Error::new(format!(
+            "{id} is not deleted, because it holds entries that this resource has not applied: {}. \
+             Have their owners withdraw them, or apply `force_destroy = true` (Pulumi: `forceDestroy`) first. \
+             {UNTAINT}.",
+            listed(&foreign)
+        )));
+    }
+    Ok(true)
+}
+
 /// The state after a write to the map with this number.
 async fn written(client: &Client, id: &MapId, number: Option<&str>, inputs: Value) -> Result<Record> {
     let live = fresh(client, id).await?.filter(|live| number.is_none() || text(live, "id") == number);
@@ -223,6 +245,6 @@ async fn written(client: &Client, id: &MapId, number: Option<&str>, inputs: Valu
 
 fn vanished(id: &MapId) -> Error {
     Error::new(format!(
-        "{id} has been deleted, or replaced by another map of its name. Refresh and apply again."
+        "{id} has been deleted, or replaced by another map of its name. Refresh and apply again, and import it if it exists."
     ))
 }

@@ -97,6 +97,8 @@ impl Client {
     }
 
     /// Starts deleting a map. If there is none, this or the wait fails with [`ErrorKind::NotFound`].
+    ///
+    /// It is not retried: a delete has no fingerprint, so look at the map before each attempt.
     pub async fn delete(&self, id: &MapId) -> Result<Operation, Error> {
         self.write(id, Method::DELETE, id.to_string(), None).await
     }
@@ -165,6 +167,7 @@ impl Client {
     ) -> Result<Operation, Error> {
         let mut call = self.call(method, id.scope(), path);
         call.is_write = true;
+        call.retries = call.method != Method::DELETE;
         call.query.push(("requestId", uuid::Uuid::new_v4().to_string()));
         call.body = body.map(Value::to_string).unwrap_or_default().into();
         Operation::new(id, self.exchange.run(&call).await?)
@@ -178,6 +181,7 @@ impl Client {
             query: Vec::new(),
             body: Default::default(),
             is_write: false,
+            retries: true,
             timeout: self.exchange.config.request_timeout,
             deadline: self.deadline,
         }

@@ -22,6 +22,8 @@ pub(crate) struct Call<'a> {
     pub query: Vec<(&'static str, String)>,
     pub body: Bytes,
     pub is_write: bool,
+    /// Whether a failure that may pass is waited out.
+    pub retries: bool,
     /// For each attempt.
     pub timeout: Duration,
     /// For all of them.
@@ -71,7 +73,7 @@ impl Exchange {
                 self.authenticator.discard(grant).await;
                 continue;
             }
-            if !error.is_transient() {
+            if !call.retries || !error.is_transient() {
                 break error;
             }
             let delay = backoff.next_delay(error.kind).map(|delay| delay.max(attempt.retry_after));

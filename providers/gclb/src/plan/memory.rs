@@ -21,11 +21,19 @@ pub struct Planned {
     pub declared: HashSet<Value>,
 }
 
-#[derive(Default)]
 pub struct Plans {
     pub(super) planned: Mutex<HashMap<MapId, Planned>>,
     /// What the routes resources that were read own, by map.
     refreshed: Mutex<HashMap<MapId, Vec<Ownership>>>,
+    /// How many comparisons came before this handler, and so are of no resource that it has read.
+    compared_earlier: usize,
+}
+
+impl Default for Plans {
+    fn default() -> Self {
+        let compared_earlier = locked(&COMPARED).len();
+        Self { planned: Mutex::default(), refreshed: Mutex::default(), compared_earlier }
+    }
 }
 
 /// A routes resource that is in both the state and the program.
@@ -75,11 +83,11 @@ impl Plans {
         if conflicts == 0 {
             return false;
         }
-        let is_about_map = |compared: &&Compared| {
+        let is_about_map = |(_, compared): &(usize, &Compared)| {
             compared.map == id.to_string() && map.get("id").as_str() == Some(&compared.numeric_id)
         };
         let mut stays = false;
-        for compared in locked(&COMPARED).iter().filter(is_about_map) {
+        for (position, compared) in locked(&COMPARED).iter().enumerate().filter(is_about_map) {
             let left = conflicts_with(&Ownership::of::<UrlMapRoutes>(&compared.prior.clone().into_value()));
             let wanted = compared.inputs.clone().into_value();
             let is_same = ["hostRules", "pathMatchers", "tests"]
@@ -88,7 +96,7 @@ impl Plans {
             if is_same && left == 0 {
                 return true;
             }
-            stays |= left < conflicts;
+            stays |= position >= self.compared_earlier && left < conflicts;
         }
         let refreshed = locked(&self.refreshed);
         let leaving =

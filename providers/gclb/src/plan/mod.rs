@@ -14,7 +14,7 @@ use sutler::{Result, Value};
 
 use crate::address::{Reach, text};
 use crate::call::{Call, Record};
-use crate::change::{Change, listed, refusal};
+use crate::change::{Change, UNTAINT, listed, refusal, with_advice};
 use crate::check::{Verdict, fail_with, traffic_taken};
 use crate::reads::locked;
 use crate::{Gclb, maps, routes, wire};
@@ -59,7 +59,15 @@ impl Gclb {
         }
         let map = maps::new_map(&id, &inputs)?;
         let verdict = Verdict::of(&id, None, &map.clone().into());
-        verdict.passed()?;
+        // The inputs may build on another's matcher, in a map that the state has lost track of.
+        verdict.passed().map_err(|error| match missing_matcher(&map, &Value::Null) {
+            Some(name) => {
+                let advice =
+                    format!("Does {id} exist already, with {name}? Import it to keep it. {UNTAINT}.");
+                with_advice(&error, &advice)
+            }
+            None => error,
+        })?;
         verdict.doubts.into_iter().for_each(|doubt| call.warn(doubt));
         locked(&self.plans.planned).insert(id, Planned { map, base: Value::Null, declared: HashSet::new() });
         Ok(())

@@ -41,7 +41,7 @@ impl Writer {
                 continue;
             }
             let error = sutler::Error::from(error).context(format!("cannot update {}", self.id));
-            jobs.into_iter().for_each(|job| job.finish(Err(error.clone())));
+            jobs.into_iter().for_each(|job| job.fail(error.clone()));
         }
     }
 
@@ -64,7 +64,9 @@ impl Writer {
             // A failed operation is over, whereas one that we lost sight of may still be running.
             let can_repeat = match error.kind() {
                 ErrorKind::FingerprintConflict => true,
-                ErrorKind::NotFound => matches!(client.get(&self.id).await, Ok(None)),
+                ErrorKind::NotFound => fresh(&client, &self.id)
+                    .await
+                    .is_ok_and(|now| now.unwrap_or_default().get("id") != live.get("id")),
                 _ => error.is_transient() && error.effect() == Effect::NotApplied,
             };
             let delay =
@@ -91,10 +93,12 @@ impl Writer {
         }
         let merged = loop {
             jobs.retain(|job| !job.reply.is_closed());
+            // Only what is about to be sent, or may have been stored before, stays announced.
+            jobs.iter().filter(|job| !job.perhaps_stored).for_each(|job| job.request.call.wrote_nothing());
             let merged;
             (merged, jobs) = combine(&self.id, live, jobs);
             if merged == *live {
-                succeed(jobs, number);
+                self.succeed(jobs, live, number);
                 return Ok(());
             }
             jobs.iter().for_each(|job| self.announce(job, number));
@@ -108,13 +112,16 @@ impl Writer {
         self.reads.forget(&self.id);
         match result {
             Ok(written) => {
-                succeed(jobs, written.as_deref().unwrap_or(number));
+                self.succeed(jobs, live, written.as_deref().unwrap_or(number));
                 Ok(())
             }
             Err(error) => {
                 for job in &mut jobs {
-                    job.perhaps_stored |= error.effect() == Effect::Unknown;
-                    if !job.perhaps_stored {
+                    if error.effect() == Effect::Unknown {
+                        let change = &mut job.request.change;
+                        change.owner = change.owner.in_doubt(live, &change.declared);
+                        job.perhaps_stored = true;
+                    } else if !job.perhaps_stored {
                         job.request.call.wrote_nothing();
                     }
                 }
@@ -133,16 +140,21 @@ impl Writer {
         }
     }
 
+    fn succeed(&self, jobs: Vec<Job>, before: &Value, number: &str) {
+        for job in jobs {
+            if let Some(warning) = job.request.change.left_in_dispute(&self.id, before) {
+                job.request.call.warn(warning);
+            }
+            job.finish(Ok(Outcome::Made { numeric_id: number.to_owned() }));
+        }
+    }
+
     /// Returns the number of the map that was written.
     async fn send(&self, client: &Client, map: Value) -> Result<Option<String>, Error> {
         let operation = client.update(&self.id, &map.into()).await?;
         client.wait(&operation).await?;
         Ok(operation.target_id().map(str::to_owned))
     }
-}
-
-fn succeed(jobs: Vec<Job>, number: &str) {
-    jobs.into_iter().for_each(|job| job.finish(Ok(Outcome::Made { numeric_id: number.to_owned() })));
 }
 
 fn may_be_one_jobs_fault(error: &Error) -> bool {

@@ -31,9 +31,7 @@ pub fn combine(id: &MapId, live: &Value, jobs: Vec<Job>) -> (Value, Vec<Job>) {
         }
         if accepted.len() == accepted_before || refused.is_empty() {
             for (job, error) in refused {
-                // What is in the way is someone else's, and must not be recorded as perhaps ours.
-                job.request.call.wrote_nothing();
-                job.finish(Err(error));
+                job.fail(error);
             }
             return (map, accepted);
         }
@@ -42,12 +40,7 @@ pub fn combine(id: &MapId, live: &Value, jobs: Vec<Job>) -> (Value, Vec<Job>) {
 }
 
 fn merge(id: &MapId, job: &Job, map: &Value) -> Result<Value> {
-    let change = &job.request.change;
-    match change.apply(map) {
-        Ok(merged) => Ok(merged),
-        Err(_) if job.perhaps_stored && change.is_in(map) => Ok(map.clone()),
-        Err(conflicts) => Err(refusal(id, conflicts)),
-    }
+    job.request.change.apply(map).map_err(|conflicts| refusal(id, conflicts))
 }
 
 fn check(id: &MapId, before: &Value, after: &Value) -> Result<()> {

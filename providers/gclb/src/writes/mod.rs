@@ -15,7 +15,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
 use crate::call::{Call, Record};
-use crate::change::Change;
+use crate::change::{Change, with_advice};
 use crate::reads::{Reads, locked};
 
 /// After a write, the engine starts the next resources one by one. Waiting for them costs at most
@@ -52,6 +52,16 @@ impl Job {
     fn finish(self, result: Result<Outcome>) {
         // A caller that has given up needs no answer.
         let _ = self.reply.send(result);
+    }
+
+    fn fail(self, error: Error) {
+        if !self.perhaps_stored {
+            return self.finish(Err(error));
+        }
+        // State cannot follow entries into a map that was made again meanwhile.
+        let advice =
+            "Apply again. If entries that this change wrote are then reported as not owned, set `adopt`.";
+        self.finish(Err(with_advice(&error, advice)));
     }
 }
 
