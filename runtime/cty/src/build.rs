@@ -305,6 +305,9 @@ impl Builder {
         } else {
             Style::Plain
         };
+        if style == Style::Block && crashes_as_blocks(&shape) {
+            return self.attribute(field, Position { style: Style::Nested, ..outer });
+        }
         let required = field.is_required() && outer.role != Role::Output;
         Attribute {
             name: field.terraform_name.clone(),
@@ -382,6 +385,14 @@ impl Builder {
         });
         Shape::Variants(union, distinct(attributes.collect()))
     }
+}
+
+/// Both engines crash on labelled blocks of which only some have an inner block, if that inner
+/// block has nested attributes. Such a map is served as an attribute.
+fn crashes_as_blocks(shape: &Shape) -> bool {
+    let has_nested = |block: &Attribute| block.shape.holds(&|inner| inner.style == Style::Nested);
+    matches!(shape, Shape::Collection(Nesting::Map, _))
+        && shape.holds(&|inner| inner.style == Style::Block && has_nested(inner))
 }
 
 /// Whether every variant is a string, as in "one of these, or any other".

@@ -10,7 +10,7 @@ use sutler_cty::{Attribute, Form, Nesting, Shape, Style};
 pub fn resource(ty: &ResourceType, name: &str, step: usize, edit: &Edit) -> String {
     let [planned, known] = [&edit.planned(), &edit.inputs]
         .map(|inputs| terraform_configuration(ty, inputs).expect("generated inputs fit their form"));
-    let writer = Writer { gate: format!("terraform_data.gate_{step}.output"), is_in_labelled_block: false };
+    let writer = Writer { gate: format!("terraform_data.gate_{step}.output") };
     let body = writer.body(&Form::resource(ty).attributes, &planned, &known);
     format!("resource \"{}\" \"{name}\" {{\n{body}}}\n", ty.terraform_name("rnd"))
 }
@@ -21,8 +21,6 @@ fn quoted(text: &str) -> String {
 
 struct Writer {
     gate: String,
-    /// Both engines crash on reading an unknown `dynamic` block there, before they call a provider.
-    is_in_labelled_block: bool,
 }
 
 impl Writer {
@@ -56,9 +54,8 @@ impl Writer {
             }
         };
         let block = |(label, planned, known): (String, &Value, &Value)| {
-            let is_in_labelled_block = self.is_in_labelled_block || !label.is_empty();
-            let body = Self { gate: self.gate.clone(), is_in_labelled_block }.body(inner, planned, known);
-            if is_unknown && !self.is_in_labelled_block {
+            let body = self.body(inner, planned, known);
+            if is_unknown {
                 let labels = if label.is_empty() { label } else { format!("labels = [{label}]\n") };
                 format!(
                     "dynamic \"{name}\" {{\nfor_each = [[0]][{}]\n{labels}content {{\n{body}}}\n}}\n",

@@ -109,3 +109,24 @@ fn a_claimed_length_allocates_nothing() {
         assert!(Codec::default().decode_value(&list, &[marker, 0xff, 0xff, 0xff, 0xff]).is_err());
     }
 }
+
+#[test]
+fn a_map_that_would_crash_the_engines_as_blocks_is_an_attribute() {
+    let style = |leaf: serde_json::Value| {
+        let block = json!({"sutler": {"block": true}});
+        let named = |name: &str| json!({"$ref": format!("#/types/t:index:{name}")});
+        let map = json!({"type": "object", "additionalProperties": named("Outer"), "language": block});
+        let schema = json!({
+            "name": "t",
+            "resources": {"t:index:T": {"inputProperties": {"map": map}}},
+            "types": {
+                "t:index:Outer": {"properties": {"inner": {"type": "array", "items": named("Inner"), "language": block}}},
+                "t:index:Inner": {"properties": {"leaf": leaf}},
+                "t:index:Leaf": {"properties": {"text": {"type": "string"}}},
+            },
+        });
+        Form::resource(&Package::load(&schema.into()).unwrap().resources[0]).attributes[0].style
+    };
+    assert_eq!(style(json!({"type": "string"})), sutler_cty::Style::Block);
+    assert_eq!(style(json!({"$ref": "#/types/t:index:Leaf"})), sutler_cty::Style::Nested);
+}
