@@ -30,14 +30,15 @@ pub(crate) enum Operation {
     Update(Record, Value),
     Delete(Record),
     Plan(Option<Record>, Value),
-    List(Value),
 }
+
+type ListCall = fn(Api, Context, Value) -> Pending<Vec<Record>>;
 
 /// A resource's handler.
 pub(crate) struct ResourceCalls {
     pub can_update: bool,
     pub can_plan: bool,
-    pub can_list: bool,
+    pub list: Option<ListCall>,
     pub operate: fn(Api, Context, Operation) -> Pending<Vec<Record>>,
     pub validate: fn(Value) -> Result<Vec<Failure>, Failure>,
     pub diff: fn(Record, Value, &mut Diff),
@@ -51,7 +52,7 @@ impl ResourceCalls {
                 <H as Handler<R>>::update(api, cx, prior, inputs)
             }),
             can_plan: is_written(|(api, cx, prior, inputs)| <H as Handler<R>>::plan(api, cx, prior, inputs)),
-            can_list: is_written(|(api, cx, query)| <H as Handler<R>>::list(api, cx, query)),
+            list: list_if_written::<H, R, _, _>(|(api, cx, query)| <H as Handler<R>>::list(api, cx, query)),
             operate: |api, cx, operation| Box::pin(operate::<H, R>(api, cx, operation)),
             validate: |inputs| Ok(H::validate(&R::from_value(inputs)?)),
             // State left by a failed create has no typed form, and keeps the runtime's own diff.
@@ -67,7 +68,22 @@ impl ResourceCalls {
 
 /// See [`crate::absent`].
 fn is_written<Arguments, Future>(_: impl FnOnce(Arguments) -> Future) -> bool {
-    size_of::<Future>() != 0
+    const { size_of::<Future>() != 0 }
+}
+
+/// Few resources can be listed, and the constant keeps this from being compiled for the rest.
+fn list_if_written<H: Handler<R>, R: Resource, Arguments, Future>(
+    _: impl FnOnce(Arguments) -> Future,
+) -> Option<ListCall> {
+    if const { size_of::<Future>() == 0 } {
+        return None;
+    }
+    Some(|api, cx, query| {
+        Box::pin(async move {
+            let states = typed::<H>(&api).list(&cx, Typed::from_value(query)?).await?;
+            Ok(states.into_iter().map(State::into_record).collect())
+        })
+    })
 }
 
 async fn operate<H: Handler<R>, R: Resource>(
@@ -91,11 +107,6 @@ async fn operate<H: Handler<R>, R: Resource>(
         }
         Operation::Delete(state) => api.delete(cx, State::from_record(state)?).await?,
         Operation::Plan(prior, inputs) => api.plan(cx, restore(prior)?, R::from_value(inputs)?).await?,
-        Operation::List(query) => {
-            for state in api.list(cx, Typed::from_value(query)?).await? {
-                keep(state);
-            }
-        }
     }
     Ok(records)
 }

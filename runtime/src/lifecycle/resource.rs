@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sutler_core::canonical::Comparer;
 use sutler_core::check::{Spelling, check};
-use sutler_core::descriptor::{ObjectType, ResourceType, Slot};
+use sutler_core::descriptor::{FieldSort, ObjectType, ResourceType, Slot};
 use sutler_core::diff::Diff;
 use sutler_core::ownership::Ownership;
 use sutler_core::reconcile::reconcile;
@@ -91,12 +91,12 @@ impl ResourceHandle<'_> {
     /// The id to show an engine, given inputs with any marks that the engine put on them.
     pub fn masked_id(self, id: &str, marked_inputs: &Value) -> String {
         let object = self.ty.inputs.get();
-        let mark = |field: &sutler_core::descriptor::Field| match marked_inputs.get(&field.name) {
-            text @ Value::String(_) if field.secret => Some((field.name.clone(), text.clone().secret())),
-            secret @ Value::Secret(_) => Some((field.name.clone(), secret.clone())),
-            _ => None,
-        };
-        secrets::mask_id(object, self.can_update(), id, &object.fields.iter().filter_map(mark).collect())
+        if !self.inputs().ty.holds(FieldSort::Secret) {
+            return secrets::mask_id(object, self.can_update(), id, marked_inputs);
+        }
+        let mut marked = marked_inputs.clone();
+        secrets::mark_fields(self.inputs(), &mut marked);
+        secrets::mask_id(object, self.can_update(), id, &marked)
     }
 
     pub fn conceal(self, record: &Record) {
@@ -324,7 +324,12 @@ impl ResourceHandle<'_> {
     }
 
     pub async fn list(self, query: Value) -> Outcome<Vec<Record>> {
-        let found = self.operate(Operation::List(query), &self.owns_nothing().importing(), None).await;
+        let Some(list) = self.calls.list else {
+            return Err(Error::new("this type of resource cannot be listed")).into();
+        };
+        let terms =
+            Terms { timeout: self.ty.timeout(), ownership: self.owns_nothing().importing(), creates: false };
+        let found = self.service.run(terms, |api, cx| list(api, cx, query)).await;
         found.and_then(|found| {
             Ok(found.into_iter().map(|remote| self.absorb(remote, &Record::default())).collect())
         })

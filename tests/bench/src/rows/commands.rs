@@ -56,7 +56,7 @@ pub fn run(report: &mut Report) {
         ("sutler new out --runtime runtime --schema old.json", "generated/src/thing0.rs"),
         ("sutler generate old.json --out out --runtime runtime", "src/thing0.rs"),
         ("sutler docs old.json --out out", "resources/thing0.md"),
-        ("sutler compare old.json new.json", "Thing1"),
+        ("sutler compare old.json new.json", "Compatible"),
         ("sutler import dump.json", "\"resources\""),
         ("sutler package provider --out out", "out"),
         ("sutler dev --provider provider -- terraform version", "Terraform v"),
