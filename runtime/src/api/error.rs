@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
+use sutler_core::ownership::Conflict;
 use sutler_core::{Failure, Path};
 
 /// The result of a handler.
@@ -24,6 +25,11 @@ impl Error {
     /// An error that blames an input, named as in the schema: `"rules[0].hostName"`.
     pub fn at(path: impl Into<Path>, message: impl fmt::Display) -> Self {
         Self(vec![Failure::new(path, message.to_string())])
+    }
+
+    /// Reports what a merge of shared fields found, each at the input that it concerns.
+    pub fn conflicts(conflicts: Vec<Conflict>) -> Self {
+        Self(conflicts.into_iter().map(Failure::from).collect())
     }
 
     /// Succeeds if there are no failures, and otherwise reports them all.
