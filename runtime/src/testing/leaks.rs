@@ -21,9 +21,7 @@ pub(super) struct Secrets {
 impl Secrets {
     pub fn note_given(&mut self, slot: Slot, given: Value) {
         let marked = self.note(slot, given);
-        if !self.secret.is_empty() {
-            self.clear.extend(clear_texts(&marked).into_iter().map(str::to_owned));
-        }
+        self.clear.extend(clear_texts(&marked).into_iter().map(str::to_owned));
     }
 
     /// Notes what is marked in `value` or is secret by the schema, and gives it with those marks.
