@@ -58,10 +58,18 @@ fn split_marker(line: &str) -> (&str, &str) {
     }
 }
 
+/// Control and direction characters are errors in a comment. Combining marks and joiners are part
+/// of words in many scripts.
+fn is_text(c: char) -> bool {
+    if c.is_ascii() {
+        return !c.is_ascii_control();
+    }
+    // A combining mark is escaped only where nothing comes before it.
+    matches!(c, '\u{200c}' | '\u{200d}') || String::from_iter(['a', c]).escape_debug().count() == 2
+}
+
 fn inline(line: &str) -> String {
-    // Control and direction characters are errors in a comment.
-    let is_visible = |c: char| if c.is_ascii() { !c.is_ascii_control() } else { c.escape_debug().len() == 1 };
-    let line: String = line.chars().map(|c| if is_visible(c) { c } else { ' ' }).collect();
+    let line: String = line.chars().map(|c| if is_text(c) { c } else { ' ' }).collect();
     let (mut rest, mut safe) = (line.trim(), String::with_capacity(line.len()));
     while let Some(c) = rest.chars().next() {
         let kept = match c {
@@ -118,6 +126,14 @@ mod tests {
     fn plain_prose_is_kept() {
         let prose = "Uses `a[0]`, see [the docs](https://example.com/a).\n\n- one\n  more\n- two";
         assert_eq!(rustdoc(prose).join("\n"), prose);
+    }
+
+    #[test]
+    fn combining_marks_and_joiners_are_kept() {
+        for prose in ["Cafe\u{301}", "संसाधन का नाम", "ชื่อ", "می\u{200c}شود"]
+        {
+            assert_eq!(rustdoc(prose), [prose]);
+        }
     }
 
     #[test]
