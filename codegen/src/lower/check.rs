@@ -45,6 +45,7 @@ impl<'a> Lowering<'a, '_> {
                 for (key, need) in settings.needs() {
                     is_sound &= self.require((level.item, part), need, key, level.find(key).key);
                 }
+                self.check_enum_default(level, part);
             }
             let names_fields =
                 |key: &Key| matches!(key.form, Form::Field | Form::Fields | Form::Groups | Form::FieldPath);
@@ -57,6 +58,20 @@ impl<'a> Lowering<'a, '_> {
             }
         }
         self.check_terraform_names(&unchecked);
+    }
+
+    /// Pulumi accepts such a schema, and users who set the field are not affected, so this is no error.
+    fn check_enum_default(&mut self, level: &Level<'a>, part: usize) {
+        let default = level.find(named("default"));
+        let ty = self.items[level.item].parts[part].ty.as_ref().and_then(Ty::named);
+        let declaration = ty.and_then(|id| self.declarations.get(&id));
+        let (Some(text), Some(declaration)) = (default.as_str(), declaration) else { return };
+        let entries = declaration.spec.get("enum").items();
+        let values: Vec<&str> = entries.iter().filter_map(|entry| entry.get("value").as_str()).collect();
+        if !values.is_empty() && !values.contains(&text) {
+            let message = "this default is no value of its enum, so leaving the field out will fail";
+            self.report.notice(default.raw, message).suggest(text, values);
+        }
     }
 
     fn index(&self) -> Index {

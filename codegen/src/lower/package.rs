@@ -12,6 +12,7 @@ use super::members::{Candidate, RESOURCE};
 use super::{Document, Lowering, OWN, is_overlay};
 use crate::json::Node;
 use crate::model::{Argument, ItemId, Package};
+use crate::report::closest;
 
 const SECTIONS: [&str; 3] = ["types", "resources", "functions"];
 
@@ -143,6 +144,12 @@ impl<'a> Lowering<'a, '_> {
             root.entries().filter(|(key, _)| !matches!(*key, "name" | "version" | "$schema" | "//"))
         {
             if !SECTIONS.contains(&key) {
+                let sections = SECTIONS.into_iter().chain(["config", "provider"]);
+                if let Some(meant) = closest(key, sections).filter(|meant| !root.has(meant)) {
+                    self.report
+                        .notice(node.key, format!("`{key}` means nothing here, and is only passed on"))
+                        .hint(format!("did you mean `{meant}`?"));
+                }
                 self.need_all_in(node);
                 patch.insert(key.to_owned(), node.to_value());
                 continue;

@@ -26,6 +26,25 @@ fn all_mistakes_come_at_once_with_place_excerpt_and_hint() {
 }
 
 #[test]
+fn a_misspelt_section_is_noticed() {
+    let notices = generate(r#"{"name": "a", "resource": {}}"#).unwrap().notices.concat();
+    assert!(notices.contains("did you mean `resources`?"), "{notices}");
+}
+
+#[test]
+fn a_default_outside_its_enum_is_noticed() {
+    let notices = |default: &str| {
+        let schema = serde_json::json!({"name": "a", "types": {
+            "a:index:Tier": {"type": "string", "enum": [{"value": "small"}]},
+            "a:index:Disk": {"properties": {"tier": {"$ref": "#/types/a:index:Tier", "default": default}}},
+        }});
+        generate(schema.to_string()).unwrap().notices.concat()
+    };
+    assert_eq!(notices("small"), "");
+    assert!(notices("smal").contains("did you mean `small`?"));
+}
+
+#[test]
 fn a_place_in_a_long_line_has_its_true_column() {
     assert_reports(&format!(r#"{{"description":"{}","name":1}}"#, "é".repeat(1000)), &["test.json:1:1026"]);
 }
