@@ -108,6 +108,12 @@ fn line(attribute: &Attribute, siblings: &[Attribute], object: Option<&ObjectTyp
         let rivals = object.into_iter().flat_map(|object| object.rivals(field));
         let rivals = rivals.filter_map(|rival| siblings.iter().find(|sibling| sibling.key == rival.name));
         parts.extend(sentence("Conflicts with", rivals.map(|rival| rival.name.clone())));
+        let groups = object.into_iter().flat_map(|object| &object.exactly_one_of);
+        for group in groups.filter(|group| group.contains(&field.rust)) {
+            let is_member = |sibling: &&Attribute| sibling.field.is_some_and(|it| group.contains(&it.rust));
+            let members = siblings.iter().filter(is_member).map(|member| member.name.clone());
+            parts.extend(sentence("Set exactly one of", members));
+        }
     }
     parts.retain(|part| !part.is_empty());
     parts.join(" ")

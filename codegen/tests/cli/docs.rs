@@ -41,6 +41,16 @@ fn pages_say_what_terraform_sees() {
 }
 
 #[test]
+fn a_group_of_which_one_is_required_is_named() {
+    let folder = Folder::new();
+    let mut schema = site(json!({"a": {"type": "string"}, "b": {"type": "string"}}), &[]);
+    schema["resources"]["web:index:Site"]["language"] = json!({"sutler": {"exactlyOneOf": [["a", "b"]]}});
+    folder.write("web.json", schema.to_string());
+    folder.run(&["docs", "web.json"], 0);
+    assert_has(&folder.read("docs/resources/site.md"), &["Set exactly one of `a`, `b`."]);
+}
+
+#[test]
 fn the_authors_examples_are_used_in_any_encoding() {
     let folder = with_schema();
     let utf16: Vec<u8> = "\u{feff}# ```\r\n# é\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
