@@ -113,6 +113,15 @@ impl<'a> Keyer<'a> {
     }
 }
 
+/// A key field as users know it, where an API leaves out a default or a zero.
+fn spelled(key: &Field, value: &Value) -> Value {
+    match value {
+        Value::Null if !key.default.is_null() => key.default.clone(),
+        Value::Null if matches!(key.ty, Type::Integer) => 0.into(),
+        _ => value.clone(),
+    }
+}
+
 fn one_or_list(mut values: Vec<Value>) -> Value {
     if values.len() == 1 { values.remove(0) } else { Value::List(values) }
 }
@@ -157,7 +166,7 @@ impl Entry<'_> {
             (Some(member), ..) => member.clone(),
             (_, Step::Key(key), _) => key.as_str().into(),
             (.., ListRule::Keyed(_)) => {
-                one_or_list(key_fields(field).map(|key| self.value.get(&key.name).clone()).collect())
+                one_or_list(key_fields(field).map(|key| spelled(key, self.value.get(&key.name))).collect())
             }
             _ => self.value.clone(),
         };
@@ -165,7 +174,7 @@ impl Entry<'_> {
     }
 
     /// The entry without its group's members and its children.
-    fn body(&self, field: &'static Field) -> Value {
+    pub fn body(&self, field: &'static Field) -> Value {
         let (list, mut value) = (Slot::of(field), self.value.clone());
         let children =
             container(field).into_iter().flat_map(|object| &object.fields).filter(|inner| inner.shared);

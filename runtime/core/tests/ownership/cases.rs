@@ -78,3 +78,10 @@ fn an_entry_in_doubt_that_has_another_content_is_someone_elses() {
     let sure = unsure.confirmed(&matchers("us", ["new", "kept"]).into());
     assert_eq!(merged(&sure, json!({}), matchers("drifted", ["new", "kept"]), Policy::default()), json!({}));
 }
+
+#[test]
+fn a_zero_key_that_the_api_leaves_out_is_named_as_zero() {
+    let live = json!({"matchers": [{"name": "m", "routeRules": [{"to": "a"}]}]});
+    let foreign = nobody().foreign(&live.into(), &Value::Null);
+    assert_eq!(foreign.last().unwrap().to_string(), r#"matchers["m"].routeRules[0]"#);
+}
