@@ -2,7 +2,7 @@
 //! their CLI configuration in force, and `init` works.
 
 use std::collections::BTreeSet;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
@@ -40,7 +40,7 @@ impl Server {
         server.attachment =
             attachment(&line).ok_or_else(|| binary.stranger().hint("`--verbose` shows its log"))?;
         // A provider that prints must not find the pipe full or closed.
-        std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::stderr()));
+        std::thread::spawn(move || forward(output, std::io::stderr()));
         Ok(server)
     }
 
@@ -58,6 +58,16 @@ impl Drop for Server {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
     }
+}
+
+/// Passes on what the provider prints, without the rest of its advice on attaching by hand.
+fn forward(mut output: impl BufRead, mut to: impl Write) -> std::io::Result<()> {
+    let mut line = Vec::new();
+    output.read_until(b'\n', &mut line)?;
+    if !line.starts_with(b"export PULUMI_DEBUG_PROVIDERS=") {
+        to.write_all(&line)?;
+    }
+    std::io::copy(&mut output, &mut to).map(drop)
 }
 
 fn attachment(line: &str) -> Option<Value> {
@@ -88,4 +98,14 @@ pub fn sources(root: &Path, name: &str) -> Result<BTreeSet<String>, Error> {
         found.insert(name.to_owned());
     }
     Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_providers_own_output_is_shown() {
+        let mut shown = Vec::new();
+        super::forward(&b"export PULUMI_DEBUG_PROVIDERS='a:1'\nhello\n"[..], &mut shown).unwrap();
+        assert_eq!(shown, b"hello\n");
+    }
 }
