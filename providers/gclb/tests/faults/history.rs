@@ -216,15 +216,19 @@ impl History<'_> {
         let requests = scene.api.requests().into_iter().map(|request| (request.call, request.fault));
         self.story.push(format!("{:?}\n=> {:?}\n", requests.collect::<Vec<_>>(), declared_in(&scene.live())));
         drop(scene);
-        self.audit(|owner| matches!(moves.get(owner), Some(Move::Apply | Move::Destroy)));
+        self.audit(moves);
         for (number, result) in results.iter().enumerate() {
             result.iter().for_each(|result| self.check_remembered(number, moves[number], result));
         }
     }
 
-    fn audit(&mut self, is_writing: impl Fn(usize) -> bool) {
+    fn audit(&mut self, moves: [Move; STACK_OF.len()]) {
+        let is_writing = |owner: usize| matches!(moves.get(owner), Some(Move::Apply | Move::Destroy));
+        let wants = |owner: usize, key| {
+            moves[owner] != Move::Destroy && self.players[owner].wanted.contains_key(&key)
+        };
         let may_change = |stack, owner| is_writing(owner) && STACK_OF[owner] == stack;
-        self.created = audit(&mut self.world.scene(), may_change).or(self.created.take());
+        self.created = audit(&mut self.world.scene(), may_change, wants).or(self.created.take());
     }
 
     /// All that an owner has put in the API is in its state, unless it was told how to get it back.
@@ -292,6 +296,6 @@ impl History<'_> {
         assert_eq!(theirs, entries(&whole_map(wanted)), "owner {number} did not converge");
         self.players[number].reserved.clear();
         sleep(PAUSE).await;
-        self.audit(|owner| owner == number);
+        self.audit(std::array::from_fn(|owner| if owner == number { Move::Apply } else { Move::Rest }));
     }
 }

@@ -174,3 +174,18 @@ async fn a_plan_does_not_mind_the_former_owner_of_a_tainted_entry() {
     world.restart();
     assert_eq!(us.apply(&sites(1, &[1])).await.unwrap().action, Action::Replace);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_path_in_doubt_does_not_revive_a_claim_on_its_matcher() {
+    let [_, Case { world, api, name, mut us, .. }] = cases("revived");
+    put(&api, &name, &sites(0, &[]));
+    api.inject(On::write().times(2), Fault::Reset);
+    us.apply(&sites(1, &[1])).await.unwrap_err();
+    put(&api, &name, &sites(2, &[1]));
+    world.restart();
+    api.inject(On::write(), Fault::EndlessOperation { takes_effect: true });
+    us.apply(&Declaration::from([(Key::Path(1, 0), Mark { owner: 1, edition: 0 })])).await.unwrap_err();
+    us.resource.refresh().await.unwrap();
+    us.resource.destroy().await.unwrap();
+    assert_eq!(live(&world), sites(2, &[1]));
+}

@@ -4,16 +4,16 @@
 //! take it. So such a claim carries a digest of the entry, and holds only for an entry that has it.
 
 use super::claims::{At, Claims, ITSELF};
-use super::entries::{Keyer, container};
+use super::entries::{Keyer, container, key_fields};
 use crate::Value;
 use crate::descriptor::{Field, ObjectType};
 
 /// Under an entry's key, this holds the digests of the contents that the entry may have.
 const CONTENTS: &str = "=";
 
-/// Claims all that `declared` says, each entry with its content.
-pub fn of(keyer: Keyer, object: &'static ObjectType, declared: &Value) -> Claims {
-    let mut claims = Claims::of(keyer, object, declared);
+/// Those of `claims` that `declared` speaks of, each entry with its content.
+pub fn of(keyer: Keyer, object: &'static ObjectType, declared: &Value, claims: &Claims) -> Claims {
+    let mut claims = Claims::of(keyer, object, declared).intersection(claims);
     add_digests(keyer, object, declared, &mut claims);
     claims
 }
@@ -28,9 +28,15 @@ fn add_digests(keyer: Keyer, object: &'static ObjectType, declared: &Value, clai
             continue;
         }
         for entry in keyer.entries(field, value) {
-            let digest = keyer.digest(field, &entry);
-            let claim = claims.0.entry(entry.key).or_default();
-            claim.0.entry(CONTENTS.to_owned()).or_default().0.insert(digest, Claims::default());
+            let Some(claim) = claims.0.get_mut(&entry.key) else { continue };
+            // A bare key is also how state shows another's container that holds our children.
+            let is_key = |name: &String| key_fields(field).any(|key| key.name == *name);
+            let is_bare =
+                container(field).is_some() && entry.body(field).entries().all(|(name, _)| is_key(name));
+            if At(Some(claim)).owns_entry(field) && !is_bare {
+                let digest = keyer.digest(field, &entry);
+                claim.0.entry(CONTENTS.to_owned()).or_default().0.insert(digest, Claims::default());
+            }
             if let Some(inner) = container(field) {
                 add_digests(keyer, inner, entry.value, claim);
             }

@@ -163,8 +163,8 @@ impl Ownership {
         let old = self
             .held
             .as_ref()
-            .map(|held| doubt::of(keyer, object, &view::owned(keyer, object, before, Some(held))));
-        let both = Claims::union(old, Some(doubt::of(keyer, object, declared)));
+            .map(|held| doubt::of(keyer, object, &view::owned(keyer, object, before, Some(held)), held));
+        let both = Claims::union(old, Some(doubt::of(keyer, object, declared, &claims)));
         Self {
             held: self.held.as_ref().map(|held| held.intersection(&claims)),
             doubtful: Claims::union(self.doubtful.clone(), both),
