@@ -32,7 +32,15 @@ struct Proposal<'a> {
     id: &'a MapId,
     inputs: &'a Value,
     change: Change,
-    is_guest: bool,
+    role: Role,
+}
+
+enum Role {
+    Owner,
+    /// A routes resource.
+    Guest {
+        is_create: bool,
+    },
 }
 
 enum Objection {
@@ -53,7 +61,7 @@ impl Gclb {
             let Some(live) = self.peek(&call, &id).await else { return Ok(()) };
             if maps::is_ours(&id, call.ownership(), &prior, &live) {
                 let change = Change::new(&id, call.ownership(), &inputs);
-                let proposal = Proposal { call: &call, id: &id, inputs: &inputs, change, is_guest: false };
+                let proposal = Proposal { call: &call, id: &id, inputs: &inputs, change, role: Role::Owner };
                 return self.review(proposal, &live).await;
             }
         }
@@ -79,13 +87,15 @@ impl Gclb {
         let live = if is_new { Some(Value::Null.into()) } else { self.peek(&call, &id).await };
         let Some(live) = live else { return Ok(()) };
         if live.is_null() && !is_new {
-            call.warn(format!("{id} does not exist yet, so these routes are checked when they are applied"));
-            return Ok(());
+            let lack = format!("{id} does not exist yet");
+            return put_off(&call, prior.is_none(), lack);
         }
+        let is_create = prior.is_none();
         let is_same_map = prior.is_some_and(|prior| text(&prior.outputs, "numericId") == text(&live, "id"));
         let owner = if is_same_map { call.ownership().clone() } else { routes::newcomer() };
         let change = Change::new(&id, &owner, &inputs);
-        self.review(Proposal { call: &call, id: &id, inputs: &inputs, change, is_guest: true }, &live).await
+        let role = Role::Guest { is_create };
+        self.review(Proposal { call: &call, id: &id, inputs: &inputs, change, role }, &live).await
     }
 
     /// The live map, which is null if there is none. If the API cannot say, warns instead.
@@ -157,11 +167,11 @@ impl Plans {
             return Ok(Vec::new());
         }
         let merged = change.apply(&planned.map).map_err(Objection::Conflicts)?;
-        if let Some(name) = missing_matcher(&change.declared, &planned.map).filter(|_| proposal.is_guest) {
-            call.warn(format!(
-                "{id} has no path matcher {name} yet. The apply fails unless another resource adds it first."
-            ));
-            return Ok(Vec::new());
+        if let Role::Guest { is_create } = proposal.role
+            && let Some(name) = missing_matcher(&change.declared, &planned.map)
+        {
+            let lack = format!("{id} has no path matcher {name} yet");
+            return put_off(call, is_create, lack).map(|()| Vec::new()).map_err(Objection::Broken);
         }
         warn_of_others_entries(proposal, &planned.map, &merged);
         if merged == planned.map {
@@ -178,6 +188,21 @@ impl Plans {
         planned.declared.insert(change.declared.clone());
         Ok(verdict.inherited)
     }
+}
+
+/// Leaves to the apply something that routes need and that another resource may yet make. A
+/// replacement cannot wait for that, since it withdraws the old routes before it finds out.
+fn put_off(call: &Call, is_create: bool, lack: String) -> Result<()> {
+    if is_create && !call.ownership().is_empty() {
+        return Err(sutler::Error::at(
+            "urlMap",
+            format!(
+                "{lack}, and these routes would be withdrawn from where they are now. If the name is right, apply what makes it first."
+            ),
+        ));
+    }
+    call.warn(format!("{lack}. The apply fails unless another resource makes it first."));
+    Ok(())
 }
 
 /// A matcher that the declaration relies on and that neither it nor the map defines. A resource

@@ -80,3 +80,14 @@ async fn an_old_fault_blocks_only_if_the_api_says_so() {
         &["already has a fault"],
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn routes_are_not_withdrawn_for_a_map_that_is_not_there() {
+    let api = api_with_map();
+    let replacement = Managed { state: None, ..Managed::routes().applied(&api, sites(&["a"])).await };
+    let misspelt = with(sites(&["a"]), json!({"urlMap": "frnot"}));
+    assert_fails(
+        replacement.plan(&process(&api), misspelt).await,
+        &["frnot does not exist yet", "would be withdrawn"],
+    );
+}

@@ -68,6 +68,9 @@ impl Merger<'_> {
                 let inner =
                     place.descend(&field.name, place.path.join(field.name.as_str()), place.entry.clone());
                 self.shared(field, wanted, value, &inner)
+            } else if is_declared(field) && live.is_empty() {
+                // An object that is only now made is sent its defaults too.
+                wanted.clone()
             } else if is_declared(field) {
                 overlay::of_field(self.keyer.comparer, field, wanted, value)
             } else if withdrawn || displaced() {

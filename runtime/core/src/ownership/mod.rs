@@ -204,6 +204,12 @@ impl Ownership {
         Self { offered: self.claims(inputs), ..Self::nothing(self.object) }
     }
 
+    /// Whether the resource has applied nothing. A planned create that owns something is the second
+    /// half of a replacement.
+    pub fn is_empty(&self) -> bool {
+        self.held.as_ref().is_none_or(|held| *held == Claims::default())
+    }
+
     /// Whether the resource was imported and has not been applied since.
     pub fn is_provisional(&self) -> bool {
         self.offered.is_some()

@@ -85,3 +85,10 @@ fn a_zero_key_that_the_api_leaves_out_is_named_as_zero() {
     let foreign = nobody().foreign(&live.into(), &Value::Null);
     assert_eq!(foreign.last().unwrap().to_string(), r#"matchers["m"].routeRules[0]"#);
 }
+
+#[test]
+fn a_default_is_sent_with_a_new_object_and_is_no_reason_to_rewrite_an_old_one() {
+    let declared = json!({"note": "n", "ttl": 300});
+    assert_eq!(merged(&nobody(), declared.clone(), json!({}), Policy::default()), declared);
+    assert_eq!(merged(&nobody(), declared, json!({"note": "n"}), Policy::default()), json!({"note": "n"}));
+}

@@ -19,6 +19,7 @@ static PACKAGE: LazyLock<Package> = LazyLock::new(|| {
     let properties = json!({
         "note": string,
         "service": string,
+        "ttl": {"type": "integer", "default": 300},
         "redirect": string,
         "hostRules": shared("HostRule", json!({"members": "hosts"})),
         "matchers": shared("Matcher", json!({"key": ["name"]})),
