@@ -299,7 +299,7 @@ impl ResourceHandle<'_> {
         }
     }
 
-    /// Refreshes a resource; `None` if it has vanished. Its id stays, and it gains no entry that it did not write.
+    /// Refreshes a resource; `None` if it has vanished. Its id stays, and it gains only what it wrote.
     pub async fn read(
         self,
         Kept { record, ownership }: Kept,
