@@ -63,7 +63,10 @@ impl Terraform {
         Error::unless_empty(function.prepare(&mut args, spelling))?;
         let target = Target { id: config.id.as_str().unwrap_or_default().to_owned(), state: Value::Null };
         if secrets::is_masked(&target.id) {
-            return Err(Error::at("id", "this id leaves out a secret; write it with the secret in its place"));
+            return Err(Error::at(
+                "id",
+                "this id leaves out a secret; write it with the secret in its place",
+            ));
         }
         let Lease { value, handle, renew_in } =
             function.call(args, target).await.warn_into(&mut report.warnings)?;

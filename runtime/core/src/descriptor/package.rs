@@ -44,7 +44,9 @@ pub struct ResourceType {
 impl ResourceType {
     /// Its type name in Terraform.
     pub fn terraform_name(&self, package: &str) -> String {
-        self.name.terraform.map_or_else(|| names::terraform_type(package, &self.name.token(package)), str::to_owned)
+        self.name
+            .terraform
+            .map_or_else(|| names::terraform_type(package, &self.name.token(package)), str::to_owned)
     }
 
     /// The version of its stored shape.
@@ -104,7 +106,9 @@ impl FunctionType {
     /// Its Pulumi token in `package`.
     pub fn token(&self, package: &str) -> String {
         match (self.kind, self.name.token) {
-            (FunctionKind::Method(Receiver::Provider), None) => format!("pulumi:providers:{package}/{}", self.name.short),
+            (FunctionKind::Method(Receiver::Provider), None) => {
+                format!("pulumi:providers:{package}/{}", self.name.short)
+            }
             (FunctionKind::Method(Receiver::Resource(owner) | Receiver::Component(owner)), None) => {
                 format!("{}/{}", owner.token(package), self.name.short)
             }
