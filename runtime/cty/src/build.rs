@@ -64,7 +64,7 @@ impl Form {
             ..read_only("id", "The resource's id, which it is imported by.")
         });
         let timeouts = is_free("timeouts").then(timeouts);
-        attributes.extend(id.into_iter().chain(timeouts));
+        attributes.extend(id.into_iter().chain(timeouts).chain(ty.inputs.get().is_shared().then(imported)));
         Self::named(attributes, RESERVED_IN_RESOURCES)
     }
 
@@ -190,6 +190,14 @@ fn optional(name: &str, description: &'static str) -> Attribute {
 
 fn read_only(name: &str, description: &'static str) -> Attribute {
     Attribute { optional: false, computed: true, ..optional(name, description) }
+}
+
+/// Terraform drops private state when a provider dies in an update. This survives that, so that an
+/// import's view of others' entries is never taken for what the resource applied.
+fn imported() -> Attribute {
+    let description =
+        "True from an import until the first change is applied. Until then no entry is removed.";
+    Attribute { part: Part::Imported, shape: Shape::Bool, ..read_only("imported", description) }
 }
 
 fn timeouts() -> Attribute {

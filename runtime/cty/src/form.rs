@@ -21,6 +21,8 @@ pub struct Document {
     pub id: Value,
     /// The `timeouts` block that the runtime adds.
     pub timeouts: Value,
+    /// The `imported` attribute that the runtime adds to a resource with shared fields.
+    pub imported: Value,
 }
 
 /// Where a top-level attribute's value belongs.
@@ -38,6 +40,8 @@ pub enum Part {
     Id,
     /// It is the `timeouts` block.
     Timeouts,
+    /// It says that ownership is provisional.
+    Imported,
 }
 
 /// How an attribute is declared and written.
@@ -210,6 +214,7 @@ impl Document {
             Part::Result => &self.outputs,
             Part::Id => &self.id,
             Part::Timeouts => &self.timeouts,
+            Part::Imported => &self.imported,
         }
     }
 
@@ -220,6 +225,7 @@ impl Document {
             Part::Result => self.outputs = value,
             Part::Id => self.id = value,
             Part::Timeouts => self.timeouts = value,
+            Part::Imported => self.imported = value,
         }
     }
 }

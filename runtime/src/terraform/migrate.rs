@@ -53,7 +53,13 @@ fn convert(
     match resource.upgrade(&stored)? {
         Some(record) => {
             let id = resource.masked_id(&record.id, &record.inputs).into();
-            Ok(Document { inputs: record.inputs, outputs: record.outputs, id, timeouts })
+            Ok(Document {
+                inputs: record.inputs,
+                outputs: record.outputs,
+                id,
+                timeouts,
+                ..Document::default()
+            })
         }
         None => decode(codec, form, msgpack),
     }

@@ -83,12 +83,8 @@ impl Terraform {
                 Sources { config: &config.inputs, declared: &declared, prior: &Value::Null },
                 true,
             );
-            let planned = Document {
-                inputs,
-                outputs: resource.planned_outputs(None),
-                id: Value::Unknown,
-                timeouts: config.timeouts,
-            };
+            let planned =
+                Document { inputs, outputs: resource.planned_outputs(None), id: Value::Unknown, ..config };
             return Ok(PlanResponse {
                 planned_state: state::dynamic(codec.encode(form, Some(&planned))),
                 ..PlanResponse::default()
@@ -117,12 +113,16 @@ impl Terraform {
                 resource.planned_outputs(Some(&prior.outputs))
             },
             id: prior.id.clone(),
+            imported: prior.imported.clone(),
             timeouts: config.timeouts.clone(),
         };
         let mut requires_replace = replaced_attributes(form, &diff);
         // Terraform acts only on values that differ, and the author's diff may have no such value.
         if diff.replaces() || (!diff.is_empty() && planned == prior) {
             planned.id = Value::Unknown;
+        }
+        if prior.imported.is_true() && planned != prior {
+            planned.imported = Value::Unknown;
         }
         if diff.replaces()
             && diff

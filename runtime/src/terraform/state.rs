@@ -82,7 +82,12 @@ pub(super) fn restore(resource: ResourceHandle, document: &Document, meta: &Valu
     let id = secrets::unmask_id(stored_id(document, meta), &document.inputs);
     let record = Record { id, inputs: document.inputs.clone(), outputs: document.outputs.clone() };
     resource.conceal(&record);
-    Ok(Kept { ownership: resource.ownership(meta, &record.inputs)?, record })
+    let ownership = if meta.is_null() && document.imported.is_true() {
+        resource.owns_nothing().imported(&record.inputs)
+    } else {
+        resource.ownership(meta, &record.inputs)?
+    };
+    Ok(Kept { ownership, record })
 }
 
 /// What Terraform is to store.
@@ -105,9 +110,10 @@ impl Saved {
         let id = stored_id.map_or_else(|| resource.masked_id(&id, &inputs), str::to_owned);
         let mut meta = new_meta(&ownership);
         meta.set(ID, (!form.has(Part::Id)).then_some(id.as_str()));
+        let imported = ownership.is_provisional().then_some(true).into();
         Self {
             identity: identity(&id),
-            document: Document { inputs, outputs, id: id.into(), timeouts },
+            document: Document { inputs, outputs, id: id.into(), timeouts, imported },
             meta,
         }
     }

@@ -52,7 +52,7 @@ fn document(rng: &mut Rng) -> Document {
     let inputs = [("count", number(rng)), ("anything", anything(rng, 3, true)), ("nodes", nodes)]
         .into_iter()
         .collect();
-    Document { inputs, outputs: Value::empty_map(), id: Value::Unknown, timeouts: Value::Null }
+    Document { inputs, outputs: Value::empty_map(), id: Value::Unknown, ..Document::default() }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! One stack has a map and a routes resource for each step, each with a map of its own, so that one
 //! signal finds them all at their steps.
 
+mod imports;
 mod steps;
 
 use std::collections::BTreeSet;
