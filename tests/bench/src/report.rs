@@ -17,6 +17,7 @@ pub enum Target {
 #[derive(Clone, Copy)]
 pub enum Metric {
     Wall,
+    AllCpu,
     ProviderCpu,
     Memory,
 }
@@ -25,6 +26,7 @@ impl Metric {
     fn of(self, cost: Cost) -> f64 {
         match self {
             Self::Wall => cost.wall,
+            Self::AllCpu => cost.all_cpu,
             Self::ProviderCpu => cost.provider_cpu,
             Self::Memory => cost.memory,
         }
@@ -97,6 +99,12 @@ impl Report {
             cpu,
         );
         self.compare("· provider peak memory", Metric::Memory, costs, memory);
+    }
+
+    /// Compares builds: wall time, and CPU, which depends less on the number of cores.
+    pub fn compare_builds(&mut self, work: &str, costs: [Cost; 2], target: Target) {
+        self.compare(work, Metric::Wall, costs, target);
+        self.compare("· CPU", Metric::AllCpu, costs, Target::None);
     }
 
     /// Records wall times that have no peer.

@@ -27,7 +27,7 @@ pub fn clean(report: &mut Report) {
         cost
     });
     report.table("Building a new provider", "Sutler", "tf-provider");
-    report.compare("Clean release build", Metric::Wall, costs, Target::Within(1.0));
+    report.compare_builds("Clean release build", costs, Target::Within(1.0));
 }
 
 pub fn rebuild(report: &mut Report) {
@@ -50,7 +50,7 @@ pub fn rebuild(report: &mut Report) {
     interleave::<2>(1, &mut edit);
     let costs = interleave(report.rounds(5), edit);
     report.table("Editing a handler", "200 resources", "One resource");
-    report.compare("`cargo build`", Metric::Wall, costs, Target::Within(2.0));
+    report.compare_builds("`cargo build`", costs, Target::Within(2.0));
 }
 
 pub fn regenerate(report: &mut Report) {

@@ -58,7 +58,7 @@ pub fn run(report: &mut Report) {
         ("sutler docs old.json --out out", "resources/thing0.md"),
         ("sutler compare old.json new.json", "Compatible"),
         ("sutler import dump.json", "\"resources\""),
-        ("sutler package provider --out out", "out"),
+        ("sutler package provider --out out", "Packaged"),
         ("sutler dev --provider provider -- terraform version", "Terraform v"),
         ("sutler completions bash", "complete -F"),
         ("gclb route map.json http://h1.example.com/area/1/item", service),

@@ -89,6 +89,6 @@ pub fn compile(report: &mut Report) {
     report.table("Compiling 2,000 generated types", "Sutler", "typify and serde");
     for command in COMMANDS {
         let costs = interleave(report.rounds(3), |turn| cargo(&crates, turn, command));
-        report.compare(&format!("`cargo {command}`"), Metric::Wall, costs, Target::Beats(2.0));
+        report.compare_builds(&format!("`cargo {command}`"), costs, Target::Beats(2.0));
     }
 }

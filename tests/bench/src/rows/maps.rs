@@ -117,12 +117,14 @@ impl Contender {
             }),
             Step::Import => {
                 let address = format!("{}.map0", self.terraform_type);
+                self.emulator.put_map("map0", map("map0", self.shape.hosts, "example.org"));
+                let arguments = ["import", "-no-color", &address, "map0"];
+                let cost = metered::expect(stack, &arguments, "Import successful");
                 stack.command(&["state", "rm", &address]).assert_success();
-                metered::expect(stack, &["import", "-no-color", &address, "map0"], "Import successful")
+                self.emulator.delete_map("map0");
+                cost
             }
             Step::Destroy => {
-                // Imported entries become gclb's own at the next apply, and only then may it delete them.
-                stack.apply();
                 let outcome = format!("Resources: {maps} destroyed");
                 let cost = metered::expect(stack, &["destroy", "-no-color", "-auto-approve"], &outcome);
                 assert_eq!(self.emulator.map_paths(), [""; 0]);
@@ -163,7 +165,7 @@ enum Step {
 }
 
 pub fn lifecycles(report: &mut Report) {
-    const STEPS: [Step; 5] = [Step::Create, Step::Update, Step::Refresh, Step::Import, Step::Destroy];
+    const STEPS: [Step; 5] = [Step::Create, Step::Update, Step::Refresh, Step::Destroy, Step::Import];
     report.table("Changing URL maps", "gclb", PEER);
     let rows =
         [(Engine::Terraform, Shape { maps: 1, hosts: 3 }), (Engine::Tofu, Shape { maps: 8, hosts: 25 })];
