@@ -43,7 +43,7 @@ pub(super) fn acceptor(client_pem: &str) -> Result<(TlsAcceptor, CertificateDer<
 }
 
 /// Signs with the key as it was generated. For rustls to load it would take another point
-/// multiplication, which is a fifth of the time to start.
+/// multiplication in every start.
 #[derive(Clone, Debug)]
 struct OwnKey(Arc<KeyPair>);
 
