@@ -1,10 +1,11 @@
-//! Runs one of the core's rules on one long list, and prints the seconds and the peak heap bytes.
+//! Runs one of the core's rules on one long list, and prints the CPU seconds and the peak heap bytes.
 //!
 //! `rule check|diff|plan|merge keyed|set ENTRIES`. It is a program of its own so that counting
 //! allocations slows nothing else.
 
-use std::time::Instant;
+use std::time::Duration;
 
+use nix::time::ClockId;
 use peak_alloc::PeakAlloc;
 use serde_json::json;
 use sutler_core::Value;
@@ -55,6 +56,10 @@ fn length(inputs: &Value) -> usize {
     inputs.get("entries").items().len()
 }
 
+fn cpu_time() -> Duration {
+    ClockId::CLOCK_PROCESS_CPUTIME_ID.now().expect("the system has a CPU clock").into()
+}
+
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [rule, list, count] = &arguments[..] else { panic!("expected a rule, a kind of list and a count") };
@@ -66,7 +71,7 @@ fn main() {
 
     let before = HEAP.current_usage();
     HEAP.reset_peak_usage();
-    let start = Instant::now();
+    let start = cpu_time();
     match rule.as_str() {
         "check" => assert_eq!(check(slot, &new, |field| &field.name), []),
         "diff" => assert_eq!(Diff::between(slot, &old, &new, true).changes().len(), 2 * tenth),
@@ -85,5 +90,5 @@ fn main() {
         }
         other => panic!("there is no rule named {other}"),
     }
-    println!("{} {}", start.elapsed().as_secs_f64(), HEAP.peak_usage() - before);
+    println!("{} {}", (cpu_time() - start).as_secs_f64(), HEAP.peak_usage() - before);
 }
