@@ -103,7 +103,8 @@ impl Gclb {
         let Some(live) = self.reads.shared(&id).await? else { return Ok(None) };
         let Some(prior) = prior else { return Ok(Some(whole(&id, &live))) };
         if !is_ours(&id, call.ownership(), &prior, &live) {
-            call.warn(format!("{id} is not the map that this resource made. Import it to manage it here."));
+            let advice = "Import it to manage it here, after a refresh has dropped the old one from state";
+            call.warn(format!("{id} is not the map that this resource made. {advice}."));
             return Ok(None);
         }
         let view = call.ownership().view(&live, &prior.inputs, policy(&prior.inputs));

@@ -271,6 +271,10 @@ impl History<'_> {
         self.story.push(format!("owner {number} converges on {wanted:?}"));
         if let Err(failed) = owner.apply(wanted).await {
             self.story.push(failed.to_string());
+            if failed.warnings.iter().any(|warning| warning.contains("after a refresh has dropped")) {
+                owner.resource.refresh().await.unwrap();
+                assert!(owner.resource.snapshot().is_none(), "the refresh kept another map's state");
+            }
             if failed.mentions("`untaint`") && owner.is_tainted() && owner.tracks(&live) {
                 owner.resource.untaint();
             } else if failed.mentions("Import it") {

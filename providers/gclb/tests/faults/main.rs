@@ -46,3 +46,9 @@ fn seeded_histories_lose_and_forget_nothing() {
     });
     assert!(failed.is_empty(), "the histories of these seeds failed: {failed:?}");
 }
+
+/// Others add to a map whose insert was never answered, so that it no longer passes for ours.
+#[test]
+fn a_tainted_map_that_cannot_be_recognised_is_imported_as_advised() {
+    assert_eq!(failures([3540].into_iter()), [0; 0]);
+}
