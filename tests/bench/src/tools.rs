@@ -48,16 +48,6 @@ pub fn typify() -> PathBuf {
     kept("tools/bin/cargo-typify")
 }
 
-/// tf-provider's build script needs this.
-pub fn protoc() -> PathBuf {
-    let binary = kept("protoc/bin/protoc");
-    if !binary.exists() {
-        let options = ["create", "-q", "-y", "--override-channels", "-c", "conda-forge", "libprotobuf", "-p"];
-        run(Command::new("micromamba").args(options).arg(kept("protoc")));
-    }
-    binary
-}
-
 pub fn cargo(folder: &Path) -> Command {
     let mut cargo = Command::new("cargo");
     cargo.current_dir(folder).env("CARGO_TERM_COLOR", "never");

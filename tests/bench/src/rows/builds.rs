@@ -17,7 +17,8 @@ pub fn clean(report: &mut Report) {
     for folder in &folders {
         run(tools::cargo(folder).arg("fetch"));
     }
-    let protoc = tools::protoc();
+    // tf-provider's build script needs it.
+    let protoc = tools::install("protoc");
     let costs = interleave(report.rounds(3), |turn| {
         let target = tempfile::tempdir().expect("a temporary directory");
         let mut build = tools::cargo(&folders[turn]);
