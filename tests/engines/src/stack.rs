@@ -194,6 +194,17 @@ impl Stack {
 
 /// The state.
 impl Stack {
+    /// Generates a provider's Python SDK in `sdk/`, and runs a program beside it.
+    pub fn run_python(&self, provider: &str, program: &str) -> Run {
+        self.write("schema.json", self.command(&["package", "get-schema", provider]).assert_success().stdout);
+        self.run_program("gensdk", &["schema.json", "sdk"]).assert_success();
+        // What installing the SDK would leave, and where it looks for its version.
+        let metadata = format!("Metadata-Version: 2.1\nName: pulumi_{provider}\nVersion: 0.1.0\n");
+        self.write(format!("sdk/pulumi_{provider}-0.1.0.dist-info/METADATA"), metadata);
+        self.write("program.py", program);
+        self.run_program(crate::tools::installed().join("python/bin/python"), &["program.py"])
+    }
+
     /// The outputs by name, secrets revealed. Objects within keep the engine's own field names.
     pub fn outputs(&self) -> Value {
         self.driver.outputs(self)

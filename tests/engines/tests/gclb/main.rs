@@ -7,6 +7,7 @@ mod features;
 mod lifecycle;
 mod official;
 mod scenarios;
+mod sdk;
 
 use compute_emulator::{Emulator, LINK_BASE, PROJECT};
 use engines::{Engine, Program, Provider, Resource, ResourceType, Stack};
