@@ -39,4 +39,4 @@ pub use reference::{Collection, Reference, ReferenceError};
 pub use request::{Request, RequestError};
 pub use route::{Backend, Destination, Outcome, Router, Rule, TestFailure, TestResult};
 pub use takeover::{Takeover, takeovers};
-pub use validate::{validate, validate_classic};
+pub use validate::validate;

@@ -1,7 +1,6 @@
 //! Links to backends and URL maps, in all their spellings.
 
 use std::fmt;
-use std::str::FromStr;
 
 /// The kind of resource that a [`Reference`] names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,7 +24,8 @@ impl Collection {
     }
 }
 
-/// A link to a backend service, a backend bucket or a URL map. It displays as its relative path.
+/// A link to a backend service, a backend bucket or a URL map. It displays as its path from
+/// `projects/` on, or from `global/` or `regions/` if the project is unknown.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reference {
     /// The project, unless the link began at `global/` or `regions/`.
@@ -110,7 +110,7 @@ impl Reference {
 
     /// Whether both name one resource, seen from `project`.
     /// A link whose project stays unknown could be in any, so only the rest of it is compared.
-    pub fn same_as(&self, other: &Self, project: Option<&str>) -> bool {
+    fn same_as(&self, other: &Self, project: Option<&str>) -> bool {
         let ours = self.project.as_deref().or(project);
         let theirs = other.project.as_deref().or(project);
         self.name == other.name
@@ -126,11 +126,6 @@ impl Reference {
                 (Self::parse(left), Self::parse(right)),
                 (Ok(left), Ok(right)) if left.same_as(&right, project)
             )
-    }
-
-    /// The path from `projects/` on, or from `global/` or `regions/` if the project is unknown.
-    pub fn relative_path(&self) -> String {
-        self.to_string()
     }
 
     /// The full link as the API returns it; `None` if the project is unknown.
@@ -149,14 +144,6 @@ impl fmt::Display for Reference {
             None => f.write_str("global/")?,
         }
         write!(f, "{}/{}", self.collection.as_str(), self.name)
-    }
-}
-
-impl FromStr for Reference {
-    type Err = ReferenceError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::parse(text)
     }
 }
 

@@ -1,6 +1,5 @@
 //! The API's rules and limits for a map.
 
-mod classic;
 mod hosts;
 mod regex;
 mod rules;
@@ -16,15 +15,12 @@ use crate::route::project_of;
 use crate::shape::{self, DEFAULT_TARGET};
 use crate::{Problem, Reference};
 
-pub use classic::validate_classic;
-
 const MAX_BACKENDS: usize = 2500;
 const MAX_BYTES: usize = 1 << 20;
 
 /// Checks a map against the API's rules and limits. `project` completes links that lack one.
 ///
-/// The map's tests are run by [`Router::run_tests`](crate::Router::run_tests), and the features
-/// that only classic load balancers lack are found by [`validate_classic`].
+/// The map's tests are run by [`Router::run_tests`](crate::Router::run_tests).
 pub fn validate(map: &Value, project: Option<&str>) -> Vec<Problem> {
     let map = Node::root(map);
     let problems = shape::check(&map);

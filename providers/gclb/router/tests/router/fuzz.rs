@@ -122,10 +122,7 @@ fn parsed_references_print_back() {
         (0..20_000).filter_map(|_| Reference::parse(&text(&mut random, &pieces, 4)).ok()).collect();
     assert!(parsed.len() > 20);
     for reference in parsed {
-        assert_eq!(
-            Reference::parse(&reference.self_link().unwrap_or(reference.relative_path())),
-            Ok(reference)
-        );
+        assert_eq!(Reference::parse(&reference.self_link().unwrap_or(reference.to_string())), Ok(reference));
     }
 }
 

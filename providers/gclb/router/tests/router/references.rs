@@ -14,7 +14,7 @@ fn every_spelling_names_the_same_backend() {
         "global/backendServices/web",
     ] {
         let reference = Reference::parse(text).unwrap().resolve(Some("acme"));
-        assert_eq!((reference.relative_path(), reference.self_link()), (PATH.into(), Some(link.clone())));
+        assert_eq!((reference.to_string(), reference.self_link()), (PATH.into(), Some(link.clone())));
         assert!(Reference::equivalent(text, PATH, Some("acme")));
     }
 }

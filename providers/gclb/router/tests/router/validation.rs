@@ -1,4 +1,4 @@
-use gclb_router::{validate, validate_classic};
+use gclb_router::validate;
 use serde_json::{Value, json};
 
 use crate::{map_matching, map_of_hosts, map_with, route, service};
@@ -180,11 +180,4 @@ fn totals() {
         "2501 distinct backends exceed the limit of 2500",
     ];
     assert_eq!(messages(2500), expected.map(|message| (true, message.to_owned())));
-}
-
-#[test]
-fn classic_load_balancers_lack_advanced_rules() {
-    assert_eq!(validate_classic(&map_matching(json!({"prefixMatch": "/"}))), []);
-    let problems = validate_classic(&map_matching(json!({"regexMatch": "/"})));
-    assert_eq!(problems[0].field, "pathMatchers[0].routeRules[0].matchRules[0].regexMatch");
 }
