@@ -24,6 +24,7 @@ mod names;
 mod origin;
 mod prose;
 mod report;
+mod source;
 mod workspace;
 
 #[cfg(feature = "cli")]
@@ -46,9 +47,9 @@ use std::path::Path;
 pub use files::{Changes, Files};
 #[cfg(feature = "cli")]
 pub use fresh::create_file;
-pub use json::Source;
 pub use manifest::Runtime;
 pub use report::Error;
+pub use source::Source;
 pub use workspace::Workspace;
 
 use emit::Mount;

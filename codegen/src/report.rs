@@ -5,7 +5,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::json::Source;
+use crate::Source;
 
 /// How many errors, or notices, are shown in full. The rest are counted.
 const MAX_SHOWN: usize = 200;
