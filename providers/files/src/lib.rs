@@ -82,8 +82,7 @@ fn stage(file: &File) -> io::Result<tempfile::NamedTempFile> {
 }
 
 fn state(path: &str, content: &[u8]) -> State<File> {
-    let digest = ring::digest::digest(&ring::digest::SHA256, content);
-    let sha256 = digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
+    let sha256 = hex::encode(ring::digest::digest(&ring::digest::SHA256, content));
     let file = File { path: path.to_owned(), content: String::from_utf8_lossy(content).into_owned() };
     State::new(path, file, FileOutputs { sha256, size: content.len() as u64 })
 }

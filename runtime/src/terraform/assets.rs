@@ -5,11 +5,10 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use ring::digest::{Context, SHA256};
-use sutler_core::Value;
+use sutler_core::canonical::Comparer;
 use sutler_core::descriptor::{FieldSort, Slot};
 use sutler_core::typed::special::KIND;
-
-use crate::lifecycle::hex;
+use sutler_core::{Value, fill};
 
 /// Gives each asset and archive that lacks one its hash. That of a file which cannot be read yet
 /// is unknown, since another resource may write it during apply.
@@ -28,12 +27,7 @@ pub(super) fn hash(slot: Slot, inputs: &mut Value) {
 /// Forgets the hashes that are still unknown at apply. The handler reports the missing file.
 pub(super) fn hash_readable(slot: Slot, inputs: &mut Value) {
     hash(slot, inputs);
-    sutler_core::fill::settle(
-        sutler_core::canonical::Comparer::new(&Value::Null),
-        slot,
-        inputs,
-        &Value::Null,
-    );
+    fill::settle(Comparer::new(&Value::Null), slot, inputs, &Value::Null);
 }
 
 fn digest(special: &Value) -> io::Result<String> {
@@ -47,7 +41,7 @@ fn digest(special: &Value) -> io::Result<String> {
     for (name, asset) in special.get("assets").entries() {
         sum.update(format!("{name}\0{}\0", asset.get("hash")).as_bytes());
     }
-    Ok(hex(sum.finish().as_ref()))
+    Ok(hex::encode(sum.finish()))
 }
 
 fn add_path(sum: &mut Context, path: &Path) -> io::Result<()> {
