@@ -130,6 +130,7 @@ pub(crate) enum Argument {
     Literal(Literal),
     Texts(Vec<String>),
     Fields(Vec<String>),
+    Groups(Vec<Vec<String>>),
     FieldPath(String, String),
     Type(Ty),
     Json(Value),

@@ -340,10 +340,11 @@ pub struct NegativeCachingPolicy {
 /// A named group of rules with a default. With only a name and rules, it adds those rules to the matcher of another owner.
 #[derive(Clone, Debug, Default, PartialEq, sutler::Object)]
 #[resource(
-    at_most_one_of(default_service, default_url_redirect),
-    at_most_one_of(default_route_action, default_url_redirect)
+    at_most_one_of(
+        (default_service, default_url_redirect),
+        (default_route_action, default_url_redirect)
+    )
 )]
-#[allow(clippy::duplicated_attributes)]
 pub struct PathMatcher {
     /// The name that host rules use.
     pub name: String,

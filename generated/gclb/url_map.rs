@@ -11,10 +11,11 @@ use super::{
     outputs = UrlMapOutputs,
     moved_from("google_compute_url_map"),
     query = UrlMapQuery,
-    at_most_one_of(default_service, default_url_redirect),
-    at_most_one_of(default_route_action, default_url_redirect)
+    at_most_one_of(
+        (default_service, default_url_redirect),
+        (default_route_action, default_url_redirect)
+    )
 )]
-#[allow(clippy::duplicated_attributes)]
 pub struct UrlMap {
     /// The name of the map.
     #[resource(will_replace, pattern = "^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$")]

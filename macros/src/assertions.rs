@@ -3,7 +3,7 @@
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use sutler_vocabulary::Form;
-use sutler_vocabulary::rules::Need;
+use sutler_vocabulary::rules::{Need, identity};
 
 use crate::forms::rust_name;
 use crate::parse::{Item, Level};
@@ -23,6 +23,27 @@ pub fn item(item: &Item, support: &TokenStream) -> TokenStream {
     }
     let statements = checks.statements;
     if statements.is_empty() { TokenStream::new() } else { quote!(let _ = || { #(#statements)* };) }
+}
+
+/// A constant for each default, which draws a warning if the field is an enum without that value.
+pub fn defaults(item: &Item, support: &TokenStream) -> TokenStream {
+    let check = |field: &Level| {
+        let default = field.keys.get("constant").or_else(|| field.keys.get("default"))?;
+        let (at, literal) = (default.name.span(), identity(&default.argument.json));
+        let (allowances, ty) = (&item.allowances, relocate(field.ty.to_token_stream(), at));
+        // The compiler says nothing of a deprecation unless the tokens are the author's own.
+        let verdict = quote_spanned!(at=> __EnumDefault::<__IS_ALLOWED>::check());
+        Some(quote! {
+            #(#allowances)*
+            const _: () = {
+                use #support::shape::EnumDefault as __EnumDefault;
+                #[allow(deprecated)]
+                const __IS_ALLOWED: ::core::primitive::bool = #support::shape::allows::<#ty>(#literal);
+                #verdict
+            };
+        })
+    };
+    item.parts.iter().filter_map(check).collect()
 }
 
 struct Checks<'a> {

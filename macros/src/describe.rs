@@ -77,7 +77,8 @@ fn stored(setting: &Setting, keys: &Keys) -> String {
         tokens.map(|token| json!({ "type": token })).collect::<Value>().to_string()
     } else if key.form == Form::Groups {
         let repeats = keys.settings.iter().filter(|other| other.key.attribute == key.attribute);
-        repeats.map(|group| group.argument.json[0].clone()).collect::<Value>().to_string()
+        let groups = repeats.filter_map(|repeat| repeat.argument.json.as_array()).flatten();
+        groups.cloned().collect::<Value>().to_string()
     } else {
         argument.json_text()
     }

@@ -3,9 +3,10 @@
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use sutler_vocabulary::Place;
+use sutler_vocabulary::rules::identity;
 use syn::spanned::Spanned;
 
-use crate::parse::Item;
+use crate::parse::{Item, Level};
 use crate::{assertions, describe};
 
 pub fn item(item: &Item) -> TokenStream {
@@ -68,7 +69,11 @@ impl Expander<'_> {
             fn into_value(self) -> #support::Value { #into_value }
         };
         let mut impls = self.implement(quote!(Typed), methods);
-        impls.extend(self.implement(quote!(Shaped), quote!(type Shape = #support::shape::#shape;)));
+        let values = (self.item.place() == Place::Enum).then(|| {
+            let values = self.item.parts.iter().filter_map(Level::value).map(|value| identity(&value));
+            quote!(const VALUES: #support::shape::Values = &[#(#values),*];)
+        });
+        impls.extend(self.implement(quote!(Shaped), quote!(type Shape = #support::shape::#shape; #values)));
         impls
     }
 
@@ -91,6 +96,9 @@ impl Expander<'_> {
         let mut impls = self.typed(conversion, quote!(Struct<Self>));
         let descriptor = quote!(fn descriptor() -> &'static #support::ObjectType { #descriptor });
         impls.extend(self.implement(quote!(Object), descriptor));
+        if self.item.is_supported {
+            impls.extend(assertions::defaults(self.item, support));
+        }
         match self.item.place() {
             Place::Resource => impls.extend(self.owner(quote!(Resource))),
             Place::Component => impls.extend(self.owner(quote!(Component))),

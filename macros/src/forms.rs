@@ -70,7 +70,8 @@ fn parse(form: Form, input: ParseStream) -> syn::Result<Argument> {
         Form::Texts if !input.peek(Token![=]) => {
             Ok(Argument::of(list(input, |input| Ok(input.parse::<LitStr>()?.value()))?))
         }
-        Form::Field | Form::Fields | Form::Groups | Form::FieldPath => fields(form, input),
+        Form::Field | Form::Fields | Form::FieldPath => fields(form, input),
+        Form::Groups => groups(input),
         _ => {
             input.parse::<Token![=]>()?;
             assigned(form, input)
@@ -128,10 +129,17 @@ fn fields(form: Form, input: ParseStream) -> syn::Result<Argument> {
     let json = match (form, names.as_slice()) {
         (Form::Field, [only]) => json!(only),
         (Form::FieldPath, _) => json!(names.join(".")),
-        (Form::Groups, _) => json!([names]),
         _ => json!(names),
     };
     Ok(Argument { fields, ..Argument::of(json) })
+}
+
+/// One group, or several that each have their own parentheses.
+fn groups(input: ParseStream) -> syn::Result<Argument> {
+    let group = |input: ParseStream| list(input, Ident::parse_any);
+    let groups = if group(&input.fork()).is_ok() { vec![group(input)?] } else { list(input, group)? };
+    let names: Vec<Vec<String>> = groups.iter().map(|group| group.iter().map(rust_name).collect()).collect();
+    Ok(Argument { fields: groups.concat(), ..Argument::of(names) })
 }
 
 fn list<T>(input: ParseStream, item: fn(ParseStream) -> syn::Result<T>) -> syn::Result<Vec<T>> {

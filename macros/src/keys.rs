@@ -17,7 +17,7 @@ pub struct Setting {
     pub argument: Argument,
 }
 
-/// What the attributes say. A key with groups appears once for each.
+/// What the attributes say. A key with groups may be repeated.
 pub struct Keys {
     pub place: Place,
     pub settings: Vec<Setting>,

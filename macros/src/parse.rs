@@ -3,8 +3,9 @@
 use heck::ToLowerCamelCase;
 use proc_macro2::Ident;
 use quote::ToTokens;
+use serde_json::Value;
 use sutler_vocabulary::Place;
-use syn::{Data, DeriveInput, Fields, Generics, Type, Variant};
+use syn::{Attribute, Data, DeriveInput, Fields, Generics, Type, Variant};
 
 use crate::errors::Errors;
 use crate::forms::rust_name;
@@ -14,6 +15,8 @@ use crate::keys::Keys;
 pub struct Item<'a> {
     pub own: Level<'a>,
     pub generics: &'a Generics,
+    /// Its `#[allow(...)]`, which do not reach a derive's output by themselves.
+    pub allowances: Vec<&'a Attribute>,
     /// Its fields or variants.
     pub parts: Vec<Level<'a>>,
     /// Whether it has the form that the derive takes. If not, it gets only stub impls.
@@ -41,6 +44,14 @@ impl<'a> Level<'a> {
         };
         Self { ident, rust, name, keys, ty }
     }
+
+    /// The value of an enum's variant; none if it is malformed.
+    pub fn value(&self) -> Option<Value> {
+        match self.keys.get("value") {
+            Some(setting) => Some(setting.argument.json.clone()),
+            None => (!self.keys.mentions("value")).then(|| self.rust.as_str().into()),
+        }
+    }
 }
 
 impl Item<'_> {
@@ -60,7 +71,8 @@ impl Item<'_> {
 
 pub fn item<'a>(input: &'a DeriveInput, place: Place, errors: &mut Errors) -> Item<'a> {
     let own = Level::new(&input.ident, Keys::parse(&input.attrs, place, errors), None);
-    let mut item = Item { own, generics: &input.generics, parts: Vec::new(), is_supported: true };
+    let allowances = input.attrs.iter().filter(|attribute| attribute.path().is_ident("allow")).collect();
+    let mut item = Item { own, generics: &input.generics, allowances, parts: Vec::new(), is_supported: true };
     if !input.generics.params.is_empty() {
         item.refuse(&input.generics, "takes no generic parameters: a schema has none", errors);
     }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use proc_macro2::Ident;
 use serde_json::Value;
 use sutler_vocabulary::names::terraform_identifier;
-use sutler_vocabulary::{Form, Place, suggest};
+use sutler_vocabulary::rules::identity;
+use sutler_vocabulary::{Place, did_you_mean};
 
 use crate::errors::Errors;
 use crate::forms::rust_name;
@@ -74,8 +75,7 @@ fn check_terraform_names(item: &Item, errors: &mut Errors) {
 }
 
 fn check_siblings(item: &Item, errors: &mut Errors) {
-    let groups = item.own.keys.settings.iter().filter(|setting| setting.key.form == Form::Groups);
-    for named in groups.flat_map(|setting| &setting.argument.fields) {
+    for named in item.own.keys.settings.iter().flat_map(|setting| &setting.argument.fields) {
         check_sibling(item, named, errors);
     }
     for field in &item.parts {
@@ -95,8 +95,7 @@ fn check_siblings(item: &Item, errors: &mut Errors) {
 fn check_sibling(item: &Item, named: &Ident, errors: &mut Errors) {
     let name = rust_name(named);
     if item.is_supported && item.part(&name).is_none() {
-        let similar = suggest(&name, item.parts.iter().map(|part| part.rust.as_str()));
-        let hint = similar.map(|similar| format!("; did you mean `{similar}`?")).unwrap_or_default();
+        let hint = did_you_mean(&name, item.parts.iter().map(|part| part.rust.as_str()));
         errors.at(named, format!("`{}` has no field `{name}`{hint}", item.own.rust));
     }
 }
@@ -105,11 +104,7 @@ fn check_values(item: &Item, errors: &mut Errors) {
     let mut first = None;
     let mut taken = HashMap::new();
     for variant in &item.parts {
-        let value = match variant.keys.get("value") {
-            Some(setting) => setting.argument.json.clone(),
-            None if variant.keys.mentions("value") => continue,
-            None => variant.rust.as_str().into(),
-        };
+        let Some(value) = variant.value() else { continue };
         let (first_name, first_kind) = *first.get_or_insert((&variant.rust, kind(&value)));
         if kind(&value) != first_kind {
             let message = format!(
@@ -132,14 +127,6 @@ fn kind(value: &Value) -> &'static str {
         Value::Bool(_) => "a boolean",
         Value::Number(_) => "a number",
         _ => "a string",
-    }
-}
-
-/// The same text for `1` and `1.0`.
-fn identity(value: &Value) -> String {
-    match value.as_f64() {
-        Some(number) if value.is_f64() => (number + 0.0).to_string(),
-        _ => value.to_string(),
     }
 }
 

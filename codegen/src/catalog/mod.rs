@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use sutler_core::Value;
 use sutler_core::descriptor::{FunctionKind, ObjectType, Package};
 use sutler_cty::{Attribute, Form, Part, Shape};
+use sutler_vocabulary::names::terraform_provider;
 
 use crate::json::Node;
 use crate::names::Namespace;
@@ -80,7 +81,7 @@ impl Catalog {
             let name = namespaces.entry(kind).or_default().numbered(name, "_");
             entries.push(Entry { kind, name, form, inputs });
         };
-        add(Kind::Provider, &local_name(name), Form::provider(config.get()), config.get());
+        add(Kind::Provider, &terraform_provider(name), Form::provider(config.get()), config.get());
         for resource in resources.iter().filter(|resource| !resource.component) {
             let type_name = resource.terraform_name(name);
             add(Kind::Resource, &type_name, Form::resource(resource), resource.inputs.get());
@@ -114,11 +115,6 @@ impl Catalog {
             (attribute.part == Part::Result, !attribute.required, position)
         });
     }
-}
-
-/// What Terraform calls the provider of a package.
-pub fn local_name(package: &str) -> String {
-    package.to_lowercase().replace('_', "-")
 }
 
 /// The attributes of the objects in a value, below any collections.

@@ -5,8 +5,9 @@ mod attributes;
 use std::path::Path;
 
 use sutler_cty::Part;
+use sutler_vocabulary::names::terraform_provider;
 
-use crate::catalog::{Catalog, Entry, Kind, hcl, local_name};
+use crate::catalog::{Catalog, Entry, Kind, hcl};
 use crate::{Error, Files, Source, prose};
 
 /// The Registry cuts a page off here.
@@ -17,7 +18,7 @@ const MAX_PAGE_BYTES: usize = 500_000;
 /// `examples` is laid out as tfplugindocs expects. Where it has no example, one is written that
 /// sets only what is required.
 pub fn pages(catalog: &Catalog, examples: &Path) -> Result<Files, Error> {
-    let provider = local_name(&catalog.package.name);
+    let provider = terraform_provider(&catalog.package.name);
     let (mut files, mut errors) = (Files::default(), Vec::new());
     let mut paths = std::collections::HashSet::new();
     for entry in catalog.entries() {

@@ -28,6 +28,11 @@ pub(super) fn raw_string(text: &str) -> TokenStream {
     }
 }
 
+fn fields(names: &[String]) -> TokenStream {
+    let names = names.iter().map(|name| ident(name));
+    quote!((#(#names),*))
+}
+
 impl ToTokens for Literal {
     fn to_tokens(&self, stream: &mut TokenStream) {
         match self {
@@ -50,9 +55,13 @@ impl Writer<'_, '_> {
         let value = match argument {
             Argument::Flag => return quote!(#name),
             Argument::Texts(texts) => return quote!(#name(#(#texts),*)),
-            Argument::Fields(fields) => {
-                let fields = fields.iter().map(|field| ident(field));
-                return quote!(#name(#(#fields),*));
+            Argument::Fields(names) => {
+                let names = fields(names);
+                return quote!(#name #names);
+            }
+            Argument::Groups(groups) => {
+                let groups = groups.iter().map(|names| fields(names));
+                return quote!(#name(#(#groups),*));
             }
             Argument::FieldPath(list, field) => {
                 let (list, field) = (ident(list), ident(field));

@@ -52,6 +52,13 @@ fn initial(field: &Part, items: &[Item], has_default: &[bool]) -> Option<Initial
     })
 }
 
+/// Whether the field is an enum, and its default is none of the values.
+pub(super) fn is_stray(field: &Part, items: &[Item]) -> bool {
+    let choice = field.ty.as_ref().and_then(Ty::named).filter(|id| items[*id].derive == Some(Place::Enum));
+    let (Some(id), Some(literal)) = (choice, field.notes.default_value()) else { return false };
+    !items[id].parts.iter().any(|variant| has_value(variant, literal))
+}
+
 fn has_value(variant: &Part, literal: &Literal) -> bool {
     match variant.notes.get("value") {
         Some(Argument::Literal(value)) => value == literal,

@@ -5,8 +5,9 @@ use quote::quote;
 use sutler_vocabulary::Place;
 
 use super::attributes::docs;
+use super::defaults::is_stray;
 use super::{Mount, Writer};
-use crate::model::{Argument, Item, ItemId, Part, Ty};
+use crate::model::{Item, ItemId, Part, Ty};
 use crate::names::ident;
 
 /// Clippy calls a type complex from about this many nested collections on.
@@ -53,14 +54,13 @@ impl Writer<'_, '_> {
             .parts
             .iter()
             .any(|part| part.ty.as_ref().is_some_and(|ty| collections(ty) >= MANY_COLLECTIONS));
-        // Clippy takes a field that is in two groups for an attribute written twice.
-        let groups =
-            item.notes.attributes.iter().filter(|(_, argument)| matches!(argument, Argument::Fields(_)));
+        let has_stray_default = item.parts.iter().any(|part| is_stray(part, &self.emitter.package.items));
         let lints = [
             is_undocumented.then(|| quote!(missing_docs)),
             is_union.then(|| quote!(clippy::large_enum_variant)),
             may_be_private.then(|| quote!(clippy::enum_variant_names, clippy::upper_case_acronyms)),
-            (groups.count() > 1).then(|| quote!(clippy::duplicated_attributes)),
+            // The derive warns through this lint, and the generator has already said it.
+            has_stray_default.then(|| quote!(deprecated)),
             is_complex.then(|| quote!(clippy::type_complexity)),
         ];
         let lints: Vec<TokenStream> = lints.into_iter().flatten().collect();

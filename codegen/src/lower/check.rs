@@ -50,11 +50,11 @@ impl<'a> Lowering<'a, '_> {
             let names_fields =
                 |key: &Key| matches!(key.form, Form::Field | Form::Fields | Form::Groups | Form::FieldPath);
             for (key, _) in settings.entries.iter().filter(|(key, _)| is_sound && names_fields(key)) {
-                let arguments = self.resolve(level, key, index.get_or_insert_with(|| self.index()));
+                let argument = self.resolve(level, key, index.get_or_insert_with(|| self.index()));
                 let item = &mut self.items[level.item];
                 let notes =
                     if let Some(part) = level.part { &mut item.parts[part].notes } else { &mut item.notes };
-                arguments.into_iter().for_each(|argument| notes.add(key.attribute, argument));
+                notes.attributes.extend(argument.map(|argument| (key.attribute, argument)));
             }
         }
         self.check_terraform_names(&unchecked);
@@ -141,7 +141,7 @@ impl<'a> Lowering<'a, '_> {
             Need::Block => {
                 is_open(ty)
                     || is_object(ty)
-                    || matches!(ty, Ty::List(item) | Ty::Map(item) if is_object(item))
+                    || matches!(ty, Ty::List(item) | Ty::Map(item) if is_object(item) || is_open(item))
             }
         }
     }
@@ -152,29 +152,22 @@ impl<'a> Lowering<'a, '_> {
         item.named().filter(|&id| self.items[id].derive == Some(Place::Object))
     }
 
-    /// The arguments of a well-formed key that names fields, with their Rust names.
-    fn resolve(&mut self, level: &Level<'a>, key: &'static Key, index: &Index) -> Vec<Argument> {
+    /// The argument of a well-formed key that names fields, with their Rust names.
+    fn resolve(&mut self, level: &Level<'a>, key: &'static Key, index: &Index) -> Option<Argument> {
         let node = level.find(key);
-        match key.form {
-            Form::Groups => node
-                .items()
-                .iter()
-                .map(|group| self.named_fields(level, key, level.item, group, index))
-                .collect(),
-            Form::FieldPath => self.entry_of(level, node, index).into_iter().collect(),
-            _ if key.attribute == "required_with" => {
-                vec![self.named_fields(level, key, level.item, node, index)]
+        let (within, names) = match (key.form, node.items(), level.part) {
+            (Form::FieldPath, ..) => return self.entry_of(level, node, index),
+            (Form::Groups, [only], _) => (level.item, only),
+            (Form::Groups, groups, _) => {
+                let fields = |group| self.named_fields(level, key, level.item, group, index);
+                return Some(Argument::Groups(groups.iter().map(fields).collect()));
             }
-            _ => {
-                let entries = level
-                    .part
-                    .and_then(|part| self.entries_of(self.items[level.item].parts[part].ty.as_ref()?));
-                entries
-                    .map(|entries| self.named_fields(level, key, entries, node, index))
-                    .into_iter()
-                    .collect()
+            (.., Some(part)) if key.attribute != "required_with" => {
+                (self.entries_of(self.items[level.item].parts[part].ty.as_ref()?)?, node)
             }
-        }
+            _ => (level.item, node),
+        };
+        Some(Argument::Fields(self.named_fields(level, key, within, names, index)))
     }
 
     fn named_fields(
@@ -184,7 +177,7 @@ impl<'a> Lowering<'a, '_> {
         within: ItemId,
         names: &'a Node<'a>,
         index: &Index,
-    ) -> Argument {
+    ) -> Vec<String> {
         let mut fields = Vec::new();
         for node in if key.form == Form::Field { std::slice::from_ref(names) } else { names.items() } {
             let Some(part) = self.look_up(within, node.as_str().unwrap_or_default(), node, index) else {
@@ -200,7 +193,7 @@ impl<'a> Lowering<'a, '_> {
             }
             fields.push(self.items[within].parts[part].name.clone());
         }
-        Argument::Fields(fields)
+        fields
     }
 
     fn entry_of(&mut self, level: &Level<'a>, node: &'a Node<'a>, index: &Index) -> Option<Argument> {

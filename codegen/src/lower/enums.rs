@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sutler_vocabulary::Place;
+use sutler_vocabulary::{Place, rules};
 
 use super::Lowering;
 use super::keys::{Level, note_patch};
@@ -54,8 +54,7 @@ impl<'a> Lowering<'a, '_> {
             (Ty::Number, kind) => ("a number", matches!(kind, Kind::Number)),
             (_, kind) => ("a string", matches!(kind, Kind::String(_))),
         };
-        let value = self.expect(value, expected, is_met).then(|| value.to_value())?;
-        Some(value.as_f64().map_or_else(|| value.to_string(), |number| (number + 0.0).to_string()))
+        self.expect(value, expected, is_met).then(|| rules::identity(&value.to_value()))
     }
 
     fn variant(&mut self, id: ItemId, entry: &'a Node<'a>, namespace: &mut Namespace) {

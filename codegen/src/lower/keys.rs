@@ -1,7 +1,7 @@
 //! Schema keys to attributes, by the vocabulary's table.
 
 use serde_json::{Map, Value};
-use sutler_vocabulary::rules::{check_schema, check_value};
+use sutler_vocabulary::rules::{Spelling, check_schema, check_value, translated};
 use sutler_vocabulary::{Form, Home, KEYS, Key, Place, keys_at};
 
 use super::Lowering;
@@ -251,6 +251,8 @@ impl<'a> Lowering<'a, '_> {
             self.report.notice(node.key, format!("`{name}` means nothing here, and is only passed on"));
         if keys_at(place).any(|key| matches!(key.home, Home::Sutler(ours) if ours == name)) {
             problem.hint("put it under `language.sutler`");
+        } else if let Some(key) = translated(name, place) {
+            problem.hint(format!("did you mean `{}`?", Spelling::Schema.of(key)));
         } else {
             problem.suggest(name, known);
         }

@@ -4,6 +4,7 @@
 
 mod check;
 mod enums;
+mod functions;
 mod keys;
 mod members;
 mod objects;

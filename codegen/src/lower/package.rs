@@ -6,6 +6,7 @@ use regex_lite::Regex;
 use serde_json::Value;
 use sutler_vocabulary::Place;
 use sutler_vocabulary::layout::short_name;
+use sutler_vocabulary::names::is_package;
 
 use super::keys::{Level, Patch};
 use super::members::{Candidate, RESOURCE};
@@ -19,11 +20,9 @@ const SECTIONS: [&str; 3] = ["types", "resources", "functions"];
 impl<'a> Lowering<'a, '_> {
     pub(super) fn open(&mut self, root: &'a Node<'a>) {
         let name = self.expect_text(root.get("name")).unwrap_or_default();
-        let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
         if self.expect_object(root) && !root.has("name") {
             self.report.error(root.raw, "a package needs a `name`");
-        } else if root.get("name").as_str().is_some() && !is_name {
+        } else if root.get("name").as_str().is_some() && !is_package(name) {
             let problem = self.report.error(root.get("name").raw, "this cannot be the name of a package");
             problem.hint("start with a letter, and go on with letters, digits, `-` and `_`");
         }

@@ -1,7 +1,7 @@
 //! Type uses: primitives, collections, references and unions.
 
 use sutler_vocabulary::Place;
-use sutler_vocabulary::layout::{TYPE_USE, short_name, split_reference};
+use sutler_vocabulary::layout::{TYPE_USE, short_name, split_mapped, split_reference};
 
 use super::{DocumentId, Lowering, OWN};
 use crate::json::{Kind, Node};
@@ -170,8 +170,7 @@ impl<'a> Lowering<'a, '_> {
         let mut tags = std::collections::HashMap::<_, Vec<String>>::new();
         self.expect_object(discriminator.get("mapping"));
         for (tag, target) in discriminator.get("mapping").entries() {
-            let target = self.expect_text(target).unwrap_or_default();
-            let target = split_reference(target).unwrap_or_else(|| ("", format!("types/{target}")));
+            let target = split_mapped(self.expect_text(target).unwrap_or_default());
             tags.entry(target).or_default().push(tag.to_owned());
         }
         let mut variants = Vec::new();

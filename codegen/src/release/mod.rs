@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 pub use platform::Platform;
 use sha2::{Digest, Sha256};
+use sutler_vocabulary::names::{is_package, terraform_provider};
 
 use crate::Error;
-use crate::catalog::local_name;
 use crate::fresh::FreshFolder;
 
 const MANIFEST: &str = "{\"version\":1,\"metadata\":{\"protocol_versions\":[\"6.0\"]}}\n";
@@ -35,7 +35,7 @@ impl Release {
     pub fn write(&self, out: &Path, progress: &dyn Fn(&str)) -> Result<Vec<String>, Error> {
         self.check()?;
         let (folder, version) = (FreshFolder::new(out)?, &self.version);
-        let terraform = format!("terraform-provider-{}", local_name(&self.name));
+        let terraform = format!("terraform-provider-{}", terraform_provider(&self.name));
         let pulumi = format!("pulumi-resource-{}", self.name);
         let manifest = format!("{terraform}_{version}_manifest.json");
         folder.write(&manifest, MANIFEST)?;
@@ -74,8 +74,7 @@ impl Release {
     }
 
     fn check(&self) -> Result<(), Error> {
-        let is_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
-        if !self.name.starts_with(|c: char| c.is_ascii_alphabetic()) || !self.name.chars().all(is_part) {
+        if !is_package(&self.name) {
             return Err(Error::new(format!("{:?} cannot be the name of a provider", self.name)));
         }
         semver::Version::parse(&self.version).map_err(|cause| {
@@ -97,8 +96,7 @@ fn checksums(folder: &FreshFolder, mut names: Vec<String>) -> Result<String, Err
     let line = |name: &String| {
         let path = folder.path(name);
         let content = fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-        let hex: String = Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
-        Ok(format!("{hex}  {name}\n"))
+        Ok(format!("{}  {name}\n", hex::encode(Sha256::digest(content))))
     };
     names.iter().map(line).collect()
 }

@@ -6,9 +6,10 @@ use serde_json::json;
 use sutler_core::Value;
 use sutler_core::check::check;
 use sutler_core::descriptor::ResourceType;
+use sutler_vocabulary::names::terraform_provider;
 
 use super::{Parts, fill};
-use crate::catalog::{Catalog, Kind, hcl, local_name, sample};
+use crate::catalog::{Catalog, Kind, hcl, sample};
 use crate::fresh::FreshFolder;
 use crate::model::{Member, MemberKind};
 use crate::names::{self, Namespace};
@@ -51,7 +52,7 @@ pub(super) fn write(
             .hint("`sutler generate` makes a crate of any schema"));
     };
     declarations.sort();
-    let (package, local) = (&catalog.package.name, local_name(&catalog.package.name));
+    let (package, local) = (&catalog.package.name, terraform_provider(&catalog.package.name));
     let (config, inputs) =
         (sample::minimal(catalog.package.config.get()), sample::minimal(first.inputs.get()));
     let (model, has_equivalences) = (&catalog.model, !catalog.model.equivalences.is_empty());

@@ -4,7 +4,8 @@ mod from_schema;
 
 use std::path::Path;
 
-use crate::catalog::local_name;
+use sutler_vocabulary::names::terraform_provider;
+
 use crate::fresh::FreshFolder;
 use crate::{Error, Runtime, Source};
 
@@ -36,7 +37,7 @@ pub fn create(out: &Path, schema: Option<Source>, runtime: &Runtime) -> Result<V
     let values = [
         ("crate", name),
         ("package", &parts.package),
-        ("local", &local_name(&parts.package)),
+        ("local", &terraform_provider(&parts.package)),
         ("runtime", &dependency),
         ("testing", &format!("{}, features = [\"testing\"] }}", dependency.trim_end_matches([' ', '}']))),
         ("dependencies", &parts.dependencies),
@@ -59,7 +60,7 @@ pub fn create(out: &Path, schema: Option<Source>, runtime: &Runtime) -> Result<V
 }
 
 fn derive_first(folder: &FreshFolder, name: &str) -> Result<Parts, Error> {
-    let local = local_name(name);
+    let local = terraform_provider(name);
     let filled = |template| fill(template, &[("package", name), ("local", &local)]);
     folder.write("src/main.rs", &filled(include_str!("templates/derive/main.in")))?;
     folder.write("src/tests.rs", &filled(include_str!("templates/derive/tests.in")))?;

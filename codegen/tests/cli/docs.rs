@@ -41,6 +41,36 @@ fn pages_say_what_terraform_sees() {
 }
 
 #[test]
+fn parameters_keep_their_stated_order() {
+    let (folder, text) = (Folder::new(), json!({"type": "string"}));
+    let inputs = json!({"properties": {"a": text, "b": text, "c": text}, "required": ["b"]});
+    let ours = json!({"pure": true, "parameterOrder": ["c", "b", "a"]});
+    let join = json!({"inputs": inputs, "outputs": text, "language": {"sutler": ours}});
+    folder.write("web.json", json!({"name": "web", "functions": {"web:index:join": join}}).to_string());
+    folder.run(&["docs", "web.json"], 0);
+    assert_has(&folder.read("docs/functions/join.md"), &["join(b String, c String, a String) String"]);
+}
+
+#[test]
+fn a_schema_is_read_as_its_generated_provider_would_serve_it() {
+    let folder = Folder::new();
+    let variants = ["Cat", "Dog"].map(|name| json!({"$ref": format!("#/types/web:index:{name}")}));
+    let bare = json!({"propertyName": "kind", "mapping": {"cat": "web:index:Cat", "dog": "web:index:Dog"}});
+    let pet = json!({"oneOf": variants, "discriminator": bare});
+    let pets = json!({"type": "array", "items": pet, "language": {"sutler": {"block": true}}});
+    let arn = json!({"type": "string", "$ref": "#/types/web:index:Undefined"});
+    let mut schema = site(json!({"pets": pets, "arn": arn}), &[]);
+    let animal = json!({"properties": {"age": {"type": "integer"}}});
+    schema["types"] = json!({"web:index:Cat": animal, "web:index:Dog": animal});
+    folder.write("web.json", schema.to_string());
+    folder.run(&["docs", "web.json"], 0);
+    assert_has(
+        &folder.read("docs/resources/site.md"),
+        &["`arn` (String)", "`pets` (Block List)", "`pets.dog`"],
+    );
+}
+
+#[test]
 fn a_group_of_which_one_is_required_is_named() {
     let folder = Folder::new();
     let mut schema = site(json!({"a": {"type": "string"}, "b": {"type": "string"}}), &[]);

@@ -32,6 +32,13 @@ fn a_misspelt_section_is_noticed() {
 }
 
 #[test]
+fn terraforms_word_for_a_secret_is_noticed() {
+    let schema = r#"{"name": "a", "types": {"a:index:B": {"properties": {"c": {"type": "string", "sensitive": true}}}}}"#;
+    let notices = generate(schema).unwrap().notices.concat();
+    assert!(notices.contains("did you mean `secret`?"), "{notices}");
+}
+
+#[test]
 fn a_default_outside_its_enum_is_noticed() {
     let notices = |default: &str| {
         let schema = serde_json::json!({"name": "a", "types": {

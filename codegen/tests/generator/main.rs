@@ -48,3 +48,12 @@ fn what_terraform_lacks_and_what_is_opaque_is_reported() {
         assert!(notices.contains(expected), "{expected} is not in {notices}");
     }
 }
+
+#[test]
+fn enum_values_that_a_double_cannot_tell_apart_stay_two() {
+    let values = [1_u64 << 53, (1 << 53) + 1].map(|value| serde_json::json!({ "value": value }));
+    let schema =
+        serde_json::json!({"name": "a", "types": {"a:index:Id": {"type": "integer", "enum": values}}});
+    let files = generate(schema.to_string()).unwrap().files;
+    assert!(files.iter().any(|(_, text)| text.contains("Value9007199254740993,")), "{files:?}");
+}

@@ -137,6 +137,8 @@ pub static KEYS: &[Key] = {
         // Terraform
         key("terraform_name", Sutler("terraformName"), Text, &[FIELD, Resource, Function],
             "The name in Terraform. The default is the schema's name in snake case."),
+        key("parameter_order", Sutler("parameterOrder"), Fields, &[Function],
+            "The order of a provider function's parameters, of which required ones still come first. The default is the order written; a served schema, whose properties are sorted, has this key where it needs it."),
         key("block", Sutler("block"), Flag, &[FIELD],
             "An object, or a list or map of objects, is written as blocks. A single object is a list of at most one."),
         key("terraform_form", Sutler("terraformForm"), Choice(&["single", "list", "set", "value"]), &[FIELD],

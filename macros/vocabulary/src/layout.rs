@@ -18,6 +18,11 @@ pub fn split_reference(reference: &str) -> Option<(&str, String)> {
     Some((document, percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()))
 }
 
+/// As [`split_reference`] for a value of a discriminator's `mapping`, which may also be a bare token.
+pub fn split_mapped(target: &str) -> (&str, String) {
+    split_reference(target).unwrap_or_else(|| ("", format!("types/{target}")))
+}
+
 /// The `$ref` of a token in a section, such as `types`, of this document.
 pub fn local_reference(section: &str, token: &str) -> String {
     const UNSAFE: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b'%').add(b'#').add(b' ');

@@ -59,7 +59,7 @@ pub enum Form {
     Field,
     /// `key(host, path)`; a list of property names.
     Fields,
-    /// `exactly_one_of(a, b)`, repeated for each group; a list of lists of property names.
+    /// `exactly_one_of(a, b)` or `exactly_one_of((a, b), (a, c))`; a list of lists of property names.
     Groups,
     /// `entry_of(matchers.name)`; a list's name and one of its entries' properties, joined by a dot.
     FieldPath,
@@ -126,4 +126,9 @@ pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .filter(|(distance, _)| *distance <= (typed.len() / 3).max(1))
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// The end of a message that offers what [`suggest`] finds; empty if it finds nothing.
+pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    suggest(typed, candidates).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
 }

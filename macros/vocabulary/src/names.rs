@@ -1,6 +1,18 @@
-//! Terraform's names for what a schema names in Pulumi's way.
+//! A package's name, and Terraform's names for what a schema names in Pulumi's way.
 
 use heck::ToSnakeCase;
+
+/// Whether a package can have this name: a letter, and then letters, digits, `-` and `_`.
+pub fn is_package(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
+}
+
+/// What Terraform calls the provider of a package. It has no underscore, since Terraform selects a
+/// type's provider by the text before the first one.
+pub fn terraform_provider(package: &str) -> String {
+    package.to_lowercase().replace('_', "-")
+}
 
 /// A property or function name in the form `[a-z_][a-z0-9_]*`.
 pub fn terraform_identifier(name: &str) -> String {
@@ -46,9 +58,8 @@ fn words(module: &str, name: &str, shown: &str) -> String {
     terraform_identifier(&segments.join("_"))
 }
 
-/// Terraform selects the provider by the text before the first underscore.
 fn prefixed(package: &str, words: &str) -> String {
-    format!("{}_{}", package.to_lowercase().replace('_', "-"), words.trim_start_matches('_'))
+    format!("{}_{}", terraform_provider(package), words.trim_start_matches('_'))
 }
 
 #[cfg(test)]

@@ -81,3 +81,9 @@ fn shared_needs_a_map_or_object_unless_the_list_has_identities() {
     assert_eq!(needs(json!({ "shared": true })), [Need::Shareable]);
     assert_eq!(needs(json!({ "shared": true, "key": ["name"] })), [Need::Entries]);
 }
+
+#[test]
+fn terraforms_words_lead_to_ours() {
+    let violations = check_schema(Place::Field, &with(json!({ "forceNew": true })));
+    assert_eq!(violations[0].hint.as_deref(), Some("did you mean `replaceOnChanges`?"));
+}

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use sutler_core::descriptor::{FunctionKind, Receiver};
 use sutler_core::{Failure, Value, secrets};
+use sutler_vocabulary::layout::RECEIVER;
 
 use super::messages::*;
 use super::{Pulumi, received, spelling, state, status, wire};
@@ -88,7 +89,7 @@ impl Pulumi {
         let mut urns: BTreeSet<String> =
             request.arg_dependencies.values().flat_map(|given| given.urns.iter().cloned()).collect();
         urns.extend(marked.dependencies());
-        let this = marked.remove("__self__").unmarked();
+        let this = marked.remove(RECEIVER).unmarked();
         let (is_secret, mut args) = (marked.has_secret(), marked.unmarked());
         let may_run = !request.dry_run || function.ty.inputs.get().addition("pure").is_true();
         let answer = match function.prepare(&mut args, spelling) {

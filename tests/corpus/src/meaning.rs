@@ -26,6 +26,8 @@ fn compare(path: &str, original: &Value, served: &Value, found: &mut Vec<String>
         // The generator names members whose Terraform names collide.
         (Value::Null, _)
             if served.as_object().is_some_and(|added| added.len() == 1) && names_only(served) => {}
+        // Served properties are sorted, so the order in which they were written is spelt out.
+        (Value::Null, _) if path.ends_with("/language/sutler/parameterOrder") => {}
         _ if original == served => {}
         _ => found.push(format!("{path}: {:.200} became {:.200}", original.to_string(), served.to_string())),
     }

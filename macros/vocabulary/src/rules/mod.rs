@@ -8,10 +8,11 @@ mod needs;
 mod together;
 mod values;
 
+use heck::ToSnakeCase;
 use serde_json::Value;
 
 pub use needs::Need;
-pub use values::check_value;
+pub use values::{check_value, identity};
 
 use crate::{Home, KEYS, Key, Place, keys_at, suggest};
 
@@ -152,12 +153,26 @@ pub fn find_key(name: &str, place: Place, spelling: Spelling) -> Result<&'static
             format!("`{}` is Pulumi's own key; it goes beside `language`", path.join("."))
         }
         _ => {
-            suggestion =
-                suggest(name, keys_at(place).filter(is_writable).map(|key| spelling.of(key))).and_then(named);
+            let candidates = keys_at(place).filter(is_writable).map(|key| spelling.of(key));
+            suggestion = translated(name, place).or_else(|| suggest(name, candidates).and_then(named));
             format!("unknown key `{name}`")
         }
     };
     Err(Refusal { message, suggestion, spelling })
+}
+
+/// What Terraform's SDKs call a key, and its attribute here.
+const TERRAFORM_WORDS: [(&str, &str); 4] = [
+    ("sensitive", "secret"),
+    ("force_new", "replace"),
+    ("requires_replace", "replace"),
+    ("use_state_for_unknown", "stable"),
+];
+
+/// The key of `place` that `word`, in any case, stands for in Terraform's SDKs.
+pub fn translated(word: &str, place: Place) -> Option<&'static Key> {
+    let (_, attribute) = TERRAFORM_WORDS.into_iter().find(|(theirs, _)| *theirs == word.to_snake_case())?;
+    keys_at(place).find(|key| key.attribute == attribute)
 }
 
 /// Joins alternatives as in "a, b or c".

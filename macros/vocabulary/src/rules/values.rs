@@ -124,3 +124,11 @@ fn is_terraform_name(text: &str, place: Place) -> bool {
     let may_follow = |c: char| may_start(c) || c.is_ascii_digit() || (c == '-' && place != Place::Field);
     text.starts_with(may_start) && text.chars().all(may_follow)
 }
+
+/// A text that two literals share only if they are equal, as `1` and `1.0` are.
+pub fn identity(value: &Value) -> String {
+    match value.as_f64() {
+        Some(number) if value.is_f64() => (number + 0.0).to_string(),
+        _ => value.to_string(),
+    }
+}

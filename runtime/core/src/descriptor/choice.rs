@@ -108,7 +108,7 @@ impl UnionType {
 
     /// The position of the variant that `value` belongs to.
     pub fn select(&self, value: &Value) -> Option<usize> {
-        let tag = self.discriminator.as_ref().and_then(|property| value.get(property).as_str());
+        let tag = self.discriminator.as_ref().and_then(|property| bare(bare(value).get(property)).as_str());
         let tagged =
             self.variants.iter().position(|variant| variant.tags.iter().any(|t| Some(t.as_str()) == tag));
         tagged.or_else(|| {
@@ -123,10 +123,18 @@ impl UnionType {
     }
 }
 
+/// A component's inputs keep their marks, which say nothing of a value's variant.
+fn bare(value: &Value) -> &Value {
+    match value {
+        Value::Secret(inner) | Value::Derived(inner, _) => bare(inner),
+        other => other,
+    }
+}
+
 fn fits(ty: Type, value: &Value, closed: bool, depth: usize) -> bool {
     let Some(depth) = depth.checked_sub(1) else { return true };
+    let value = bare(value);
     match (ty, value) {
-        (_, Value::Secret(inner) | Value::Derived(inner, _)) => fits(ty, inner, closed, depth + 1),
         (Type::Any | Type::Json, _) | (_, Value::Unknown) => true,
         (Type::Bool, Value::Bool(_)) | (Type::Number, Value::Number(_)) => true,
         (Type::String | Type::Reference, Value::String(_)) => true,
@@ -155,7 +163,7 @@ fn fits(ty: Type, value: &Value, closed: bool, depth: usize) -> bool {
 }
 
 fn fits_object(object: &ObjectType, value: &Value, closed: bool, depth: usize) -> bool {
-    let fields_fit = object.fields.iter().all(|field| match value.get(&field.name) {
+    let fields_fit = object.fields.iter().all(|field| match bare(value.get(&field.name)) {
         Value::Null => !field.is_required(),
         Value::Unknown => true,
         inner if field.constant => *inner == field.default,

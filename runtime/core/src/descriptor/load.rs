@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use sutler_vocabulary::layout::{TYPE_USE, short_name, split_reference};
+use sutler_vocabulary::layout::{RECEIVER, TYPE_USE, short_name, split_mapped, split_reference};
 
 use super::*;
 use crate::typed::Object;
@@ -86,6 +86,16 @@ fn lists(names: &Value, name: &str) -> bool {
     names.items().iter().any(|item| item.as_str() == Some(name))
 }
 
+fn primitive(spec: &Value) -> Option<Type> {
+    Some(match spec.get("type").as_str()? {
+        "boolean" => Type::Bool,
+        "integer" => Type::Integer,
+        "number" => Type::Number,
+        "string" => Type::String,
+        _ => return None,
+    })
+}
+
 struct Loader {
     types: HashMap<String, Type>,
 }
@@ -118,7 +128,7 @@ impl Loader {
 
     /// An object with the properties of `shape` and the other keys of `owner`.
     fn object(&self, name: &str, owner: &Value, shape: &Value) -> ObjectType {
-        let properties = shape.get("properties").entries().filter(|(name, _)| *name != "__self__");
+        let properties = shape.get("properties").entries().filter(|(name, _)| *name != RECEIVER);
         let fields = properties.map(|(name, spec)| {
             self.field(describe(name, without(spec, &TYPE_USE)), spec, shape.get("required"))
         });
@@ -148,41 +158,38 @@ impl Loader {
 
     fn type_use(&self, spec: &Value) -> Type {
         if let Some(reference) = spec.get("$ref").as_str() {
-            return self.reference(reference);
+            // Old schemas name a primitive with a token that they never define.
+            return self.reference(reference).or_else(|| primitive(spec)).unwrap_or(Type::Any);
         }
         if let Value::List(members) = spec.get("oneOf") {
             return self.union(members, spec.get("discriminator"));
         }
         match spec.get("type").as_str() {
-            Some("boolean") => Type::Bool,
-            Some("integer") => Type::Integer,
-            Some("number") => Type::Number,
-            Some("string") => Type::String,
             Some("array") => Type::List(link(self.type_use(spec.get("items")))),
             Some("object") if spec.get("additionalProperties").is_null() => Type::Map(link(Type::String)),
             Some("object") => Type::Map(link(self.type_use(spec.get("additionalProperties")))),
-            _ => Type::Any,
+            _ => primitive(spec).unwrap_or(Type::Any),
         }
     }
 
-    fn reference(&self, reference: &str) -> Type {
-        let (document, path) = split_reference(reference).unwrap_or_default();
-        match (document, path.as_str()) {
+    fn reference(&self, reference: &str) -> Option<Type> {
+        let (document, path) = split_reference(reference)?;
+        Some(match (document, path.as_str()) {
+            ("pulumi.json", "Any") => Type::Any,
             ("pulumi.json", "Json") => Type::Json,
             ("pulumi.json", "Asset") => Type::Asset,
             ("pulumi.json", "Archive") => Type::Archive,
             (_, target) if target == "provider" || target.starts_with("resources/") => Type::Reference,
-            (_, target) => target
-                .strip_prefix("types/")
-                .and_then(|token| self.types.get(token))
-                .map_or(Type::Any, |ty| *ty),
-        }
+            (_, target) => *self.types.get(target.strip_prefix("types/")?)?,
+        })
     }
 
     fn union(&self, members: &[Value], discriminator: &Value) -> Type {
         let variant = |member: &Value| {
             let reference = member.get("$ref");
-            let tags = discriminator.get("mapping").entries().filter(|(_, target)| *target == reference);
+            let own = reference.as_str().and_then(split_reference);
+            let mapping = discriminator.get("mapping").entries();
+            let tags = mapping.filter(|(_, target)| target.as_str().map(split_mapped) == own);
             Variant {
                 name: short_name(reference.as_str().or(member.get("type").as_str()).unwrap_or_default())
                     .to_owned(),

@@ -5,10 +5,10 @@ mod types;
 
 use sutler_vocabulary::layout::{NOT_ECHOED, RECEIVER, local_reference};
 
-use crate::descriptor::{FunctionKind, FunctionType, Package, Receiver, ResourceType};
+use crate::descriptor::{FunctionKind, FunctionType, ObjectType, Package, Receiver, ResourceType};
 use crate::{Failure, Value};
 use patch::{merge, object, patch_property, put};
-use types::{Types, own_keys, reference};
+use types::{Types, is_listed, own_keys, reference};
 
 impl Package {
     /// The schema that Pulumi and the `sutler` command read. Of two types with one token it has the
@@ -86,6 +86,10 @@ impl Package {
             required = std::iter::once(RECEIVER.into()).chain(required.items().iter().cloned()).collect();
         }
         let mut spec = own_keys(arguments);
+        if function.kind == FunctionKind::Pure && loses_order(arguments) {
+            let names = arguments.fields.iter().map(|field| Value::from(field.name.as_str()));
+            put(&mut spec, &["language", "sutler", "parameterOrder"], names.collect());
+        }
         if !properties.is_empty() {
             spec.set(
                 "inputs",
@@ -103,6 +107,15 @@ impl Package {
         merge(&mut spec, arguments.description.get("patch"));
         spec
     }
+}
+
+/// Whether a reader of the schema would take a function's parameters in another order. Properties
+/// are served sorted, and only those in `required` keep their order there.
+fn loses_order(arguments: &ObjectType) -> bool {
+    let is_said = !arguments.addition("parameterOrder").is_null()
+        || !arguments.description.get("patch").get("multiArgumentInputs").is_null();
+    let optional = arguments.fields.iter().filter(|field| !field.is_required());
+    !is_said && !optional.is_sorted_by_key(|field| (!is_listed(field)).then_some(&field.name))
 }
 
 fn resource_spec(resource: &ResourceType, types: &mut Types) -> Value {

@@ -73,10 +73,7 @@ impl<'a> Types<'a> {
         self.holders.push((ty, holder));
         let properties =
             ty.fields.iter().map(|field| (&field.name, self.property(field, position))).collect();
-        let required = ty
-            .fields
-            .iter()
-            .filter(|field| field.is_required() || field.description.get("required").is_true());
+        let required = ty.fields.iter().filter(|field| is_listed(field));
         let required: Value = required.map(|field| Value::from(field.name.as_str())).collect();
         (properties, if required.is_empty() { Value::Null } else { required })
     }
@@ -175,6 +172,11 @@ impl<'a> Types<'a> {
     }
 }
 
+/// Whether a schema lists the field as required.
+pub(super) fn is_listed(field: &Field) -> bool {
+    field.is_required() || field.description.get("required").is_true()
+}
+
 fn address<T>(target: &'static T) -> usize {
     std::ptr::from_ref(target).addr()
 }
@@ -211,7 +213,7 @@ pub(super) fn own_keys(ty: &'static ObjectType) -> Value {
     let mut spec = Value::empty_map();
     merge(&mut spec, ty.description.get("schema"));
     for key in KEYS {
-        if let (Home::Sutler(name), Form::Groups) = (key.home, key.form) {
+        if let (Home::Sutler(name), Form::Groups | Form::Fields) = (key.home, key.form) {
             rename_fields(&mut spec, name, Some(ty));
         }
     }

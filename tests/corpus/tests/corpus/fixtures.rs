@@ -44,6 +44,18 @@ fn a_served_schema_loads_again() {
 }
 
 #[test]
+fn a_served_schema_keeps_the_order_of_parameters() {
+    let parameters = |package: &Package| -> Vec<String> {
+        let pad = package.functions.iter().find(|function| function.name.short == "pad").unwrap();
+        sutler_cty::Form::function(pad).attributes.into_iter().map(|attribute| attribute.name).collect()
+    };
+    let provider = provider();
+    let loaded = Package::load(&provider.package().schema()).unwrap();
+    assert_eq!(parameters(provider.package()), ["text", "width", "fill_with", "tier", "result"]);
+    assert_eq!(parameters(&loaded), parameters(provider.package()));
+}
+
+#[test]
 fn part_of_a_package_refers_to_nothing_that_it_lacks() {
     let schema = every::package(|_| async { Ok(Refusing) }).component::<every::Stack>().package().schema();
     let resources = schema.get("resources");

@@ -46,6 +46,16 @@ fn any_tag_selects_a_variant_and_the_first_is_written() {
     assert_eq!(pet.into_value(), json(r#"{"kind": "cat", "age": 1}"#));
 }
 
+#[test]
+fn marks_do_not_hide_a_tag() {
+    let dog = json(r#"{"kind": "dog", "age": 1}"#);
+    let mut secret_tag = dog.clone();
+    secret_tag.set("kind", Value::from("dog").secret());
+    for marked in [dog.clone().secret(), Value::Derived(Box::new(dog), vec!["urn".into()]), secret_tag] {
+        assert_eq!(Pet::from_value(marked), Ok(Pet::Dog(Animal { age: 1 })));
+    }
+}
+
 fn several<T, C: FromIterator<T>>(rng: &mut Rng, most: usize, mut make: impl FnMut(&mut Rng) -> T) -> C {
     (0..rng.usize(..=most)).map(|_| make(rng)).collect()
 }

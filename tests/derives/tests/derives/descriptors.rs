@@ -109,3 +109,16 @@ fn unions_list_their_variants() {
     assert_eq!(port.get().variants[1].name, "named");
     assert!(matches!(port.get().variants[0].ty, Type::Integer));
 }
+
+#[test]
+fn a_repeated_key_adds_its_groups() {
+    #[derive(Object)]
+    #[resource(at_most_one_of(a, b), at_most_one_of((c, d), (a, d)))]
+    struct Grouped {
+        a: Option<bool>,
+        b: Option<bool>,
+        c: Option<bool>,
+        d: Option<bool>,
+    }
+    assert_eq!(Grouped::descriptor().at_most_one_of, [["a", "b"], ["c", "d"], ["a", "d"]]);
+}

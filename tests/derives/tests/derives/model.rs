@@ -1,7 +1,7 @@
 //! Types that between them use every derive and every form of key.
 
-// Overlapping groups and a boxed list are here on purpose.
-#![allow(clippy::duplicated_attributes, clippy::box_collection)]
+// A boxed list is here on purpose.
+#![allow(clippy::box_collection)]
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -22,7 +22,7 @@ pub fn strip_dot(text: &str, _: &Value) -> String {
     timeout = "1h30m",
     moved_from = "old_site"
 )]
-#[resource(exactly_one_of(home, password), exactly_one_of(home, port), schema = r#"{"isOverlay": false}"#)]
+#[resource(exactly_one_of((home, password), (home, port)), schema = r#"{"isOverlay": false}"#)]
 pub struct Site {
     /// Its name.
     #[resource(replace, pattern = "^[a-z]+$", min_length = 1, max_length = 63, equivalence = self::strip_dot)]

@@ -51,4 +51,10 @@ fn url(state: State<Misplaced>, _: State<WrongForm>) -> String {
     state.outputs.url
 }
 
+#[derive(Object)]
+struct TerraformWords {
+    #[resource(sensitive, force_new)]
+    a: String,
+}
+
 fn main() {}

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use codegen::Error;
-use codegen::catalog::local_name;
+use sutler_vocabulary::names::terraform_provider;
 
 use crate::provider::Binary;
 use crate::shell;
@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Error> {
         .map_err(|cause| Error::io("write to", &std::env::temp_dir(), &cause))?;
     let changed = arguments.command.iter().find_map(|word| word.to_str()?.strip_prefix("-chdir="));
     let root = Path::new(changed.unwrap_or("."));
-    let mut sources = reattach::sources(root, &local_name(&name))?;
+    let mut sources = reattach::sources(root, &terraform_provider(&name))?;
     sources.extend(arguments.source.iter().cloned());
     let server = Server::start(&binary, root, scratch.path(), arguments.verbose)?;
 

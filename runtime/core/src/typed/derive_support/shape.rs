@@ -17,7 +17,12 @@ use crate::{Number, Value};
 pub trait Shaped {
     /// One of the shapes in this module.
     type Shape;
+    /// The values of an enum; none for any other type.
+    const VALUES: Values = &[];
 }
+
+/// Literals, each as the one text that the derives write for it.
+pub type Values = &'static [&'static str];
 
 /// The shape of a string.
 pub struct Text;
@@ -53,10 +58,21 @@ shapes! {
     String => Text, bool => Boolean, f64 => Fraction, Number => Fraction,
     i8 => Whole, i16 => Whole, i32 => Whole, i64 => Whole, u8 => Whole, u16 => Whole, u32 => Whole, u64 => Whole,
     Value => Open, Json => Open, Asset => Opaque, Archive => Opaque, Reference => Opaque, () => Struct<()>,
-    {T} Option<T> => T::Shape, {T} Box<T> => T::Shape, {T} Output<T> => T::Shape,
     {T} Vec<T> => List<T::Shape>,
     {T} BTreeMap<String, T> => Map<T::Shape>, {T} HashMap<String, T> => Map<T::Shape>,
 }
+
+macro_rules! wrappers {
+    ($($wrapper:ident),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Shaped> Shaped for $wrapper<T> {
+            type Shape = T::Shape;
+            const VALUES: Values = T::VALUES;
+        }
+    )*};
+}
+
+wrappers!(Option, Box, Output);
 
 /// Declares a trait of the shapes that meet each need. Its parameter is the field's type, for the
 /// message. The functions stay outside, or the compiler would quote this macro in every error.
@@ -159,3 +175,40 @@ impl<T: Optional> Optional for Output<T> {}
 
 /// Compiles only if the field may be left out.
 pub fn optional<F: Optional>() {}
+
+/// Whether a field of type `F` can hold the literal, as far as an enum's values say.
+pub const fn allows<F: Shaped>(literal: &str) -> bool {
+    let mut rest = F::VALUES;
+    while let [value, later @ ..] = rest {
+        if value.len() == literal.len() && are_equal(value.as_bytes(), literal.as_bytes()) {
+            return true;
+        }
+        rest = later;
+    }
+    F::VALUES.is_empty()
+}
+
+/// `==` cannot be used in a constant.
+const fn are_equal(mut left: &[u8], mut right: &[u8]) -> bool {
+    while let ([a, after_a @ ..], [b, after_b @ ..]) = (left, right)
+        && *a == *b
+    {
+        (left, right) = (after_a, after_b);
+    }
+    left.is_empty() && right.is_empty()
+}
+
+/// Turns the verdict of [`allows`] into a warning; a macro has no way to give one but a deprecation.
+/// It is no error, because Pulumi accepts such a schema and users who set the field are not affected.
+pub struct EnumDefault<const IS_ALLOWED: bool>;
+
+impl EnumDefault<true> {
+    /// Does nothing.
+    pub const fn check() {}
+}
+
+impl EnumDefault<false> {
+    /// Warns.
+    #[deprecated = "this is no value of the field's enum, so leaving the field out will fail; write a variant's `value`"]
+    pub const fn check() {}
+}

@@ -1,28 +1,19 @@
-//! Finding a sound Terraform form for a descriptor.
+//! Finding a sound Terraform form for each field of a descriptor.
 
-use std::collections::HashSet;
-
-use sutler_core::descriptor::{
-    Field, FunctionKind, FunctionType, ListRule, ObjectType, ResourceType, Type, UnionType,
-};
+use sutler_core::descriptor::{Field, ListRule, ObjectType, Type, UnionType};
 use sutler_core::typed::special::{ARCHIVE, ASSET};
 use sutler_vocabulary::names::terraform_identifier;
 
-use crate::form::{Attribute, Form, Nesting, Part, Shape, Style};
+use super::{distinct, optional, read_only};
+use crate::form::{Attribute, Nesting, Part, Shape, Style};
 
 /// Past either limit, an object is served like `Any`. Types that refer to each other would
 /// otherwise unroll without end or exponentially.
 const MAX_DEPTH: usize = 24;
 const MAX_ATTRIBUTES: usize = 20_000;
 
-/// Names that Terraform reads as its own at the top of a block.
-const RESERVED_EVERYWHERE: [&str; 6] = ["count", "for_each", "depends_on", "lifecycle", "locals", "_"];
-const RESERVED_IN_RESOURCES: &[&str] = &["provider", "connection", "provisioner"];
-const RESERVED_IN_DATA: &[&str] = &["provider"];
-const RESERVED_IN_PROVIDERS: &[&str] = &["alias", "version", "source"];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+pub(super) enum Role {
     /// A resource's inputs, which the provider may fill in.
     Managed,
     /// Settings or arguments, which stay as the user wrote them.
@@ -32,7 +23,7 @@ enum Role {
 
 /// What encloses an attribute.
 #[derive(Clone, Copy)]
-struct Position {
+pub(super) struct Position {
     role: Role,
     /// The style of the enclosing attribute: blocks stand only in blocks.
     style: Style,
@@ -42,169 +33,15 @@ struct Position {
 }
 
 impl Position {
-    fn top(role: Role) -> Self {
+    /// In a top-level block.
+    pub fn top(role: Role) -> Self {
         Self { role, style: Style::Block, in_collection: false, sensitive: false, write_only: false }
     }
-}
 
-impl Form {
-    /// The form of a resource.
-    pub fn resource(ty: &ResourceType) -> Self {
-        let mut builder = Builder::default();
-        let mut attributes = builder.attributes(ty.inputs.get(), Position::top(Role::Managed));
-        for mut output in builder.outputs(ty.outputs.get(), false) {
-            if attributes.iter().any(|input| input.name == output.name) {
-                output.name.push_str("_output");
-            }
-            attributes.push(output);
-        }
-        let is_free = |name: &str| attributes.iter().all(|attribute| attribute.name != name);
-        let id = is_free("id").then(|| Attribute {
-            part: Part::Id,
-            ..read_only("id", "The resource's id, which it is imported by.")
-        });
-        let timeouts = is_free("timeouts").then(timeouts);
-        attributes.extend(id.into_iter().chain(timeouts).chain(ty.inputs.get().is_shared().then(imported)));
-        Self::named(attributes, RESERVED_IN_RESOURCES)
+    /// In a plain value, such as a provider function's parameter or result.
+    pub fn plain(role: Role) -> Self {
+        Self { style: Style::Plain, ..Self::top(role) }
     }
-
-    /// The form of the provider block.
-    pub fn provider(config: &'static ObjectType) -> Self {
-        Self::named(
-            Builder::default().attributes(config, Position::top(Role::Argument)),
-            RESERVED_IN_PROVIDERS,
-        )
-    }
-
-    /// The form of a listing's arguments.
-    pub fn arguments(object: &'static ObjectType) -> Self {
-        Self::named(Builder::default().attributes(object, Position::top(Role::Argument)), RESERVED_IN_DATA)
-    }
-
-    /// The form of a function. A pure one's attributes are its parameters, required ones first,
-    /// and then its result.
-    pub fn function(ty: &FunctionType) -> Self {
-        let mut builder = Builder::default();
-        let mut position = Position::top(Role::Argument);
-        if ty.kind == FunctionKind::Pure {
-            position.style = Style::Plain;
-        }
-        let mut attributes = builder.attributes(ty.inputs.get(), position);
-        let secret = ty.kind == FunctionKind::Ephemeral;
-        match (ty.kind, ty.outputs.as_object()) {
-            (FunctionKind::Method(_), _) => {
-                let description = "The id of the resource to act on.";
-                attributes.insert(
-                    0,
-                    Attribute {
-                        part: Part::Id,
-                        required: true,
-                        optional: false,
-                        ..optional("id", description)
-                    },
-                );
-            }
-            (FunctionKind::Lookup | FunctionKind::Ephemeral, Some(result)) => {
-                builder
-                    .outputs(result, secret)
-                    .into_iter()
-                    .for_each(|output| add_result(&mut attributes, output));
-            }
-            _ => {
-                attributes.sort_by_key(|attribute| !attribute.required);
-                let sensitive = secret || ty.outputs.reaches(&|field| field.secret);
-                let shape = builder
-                    .shape(ty.outputs, Position { role: Role::Output, style: Style::Plain, ..position });
-                attributes.push(Attribute {
-                    part: Part::Result,
-                    shape,
-                    sensitive,
-                    ..read_only("result", "The result.")
-                });
-            }
-        }
-        Self::named(attributes, RESERVED_IN_DATA)
-    }
-
-    fn named(mut attributes: Vec<Attribute>, reserved: &[&str]) -> Self {
-        for attribute in &mut attributes {
-            if RESERVED_EVERYWHERE.iter().chain(reserved).any(|name| *name == attribute.name) {
-                attribute.name.push('_');
-            }
-        }
-        Self { attributes: distinct(attributes) }
-    }
-}
-
-fn add_result(attributes: &mut Vec<Attribute>, mut output: Attribute) {
-    match attributes.iter_mut().find(|argument| argument.name == output.name) {
-        Some(argument)
-            if argument.style == Style::Plain
-                && argument.key == output.key
-                && argument.shape.type_json() == output.shape.type_json() =>
-        {
-            argument.part = Part::Both;
-            argument.computed = argument.optional;
-            argument.sensitive |= output.sensitive;
-        }
-        clash => {
-            if clash.is_some() {
-                output.name.push_str("_output");
-            }
-            attributes.push(output);
-        }
-    }
-}
-
-/// Numbers the later ones of attributes that ask for the same name.
-fn distinct(mut attributes: Vec<Attribute>) -> Vec<Attribute> {
-    let mut taken = HashSet::with_capacity(attributes.len());
-    for attribute in &mut attributes {
-        let asked = attribute.name.clone();
-        for number in 2.. {
-            if taken.insert(attribute.name.clone()) {
-                break;
-            }
-            attribute.name = format!("{asked}_{number}");
-        }
-    }
-    attributes
-}
-
-fn optional(name: &str, description: &'static str) -> Attribute {
-    Attribute {
-        name: name.to_owned(),
-        key: name.to_owned(),
-        part: Part::Input,
-        shape: Shape::String,
-        style: Style::Plain,
-        required: false,
-        optional: true,
-        computed: false,
-        sensitive: false,
-        write_only: false,
-        description,
-        field: None,
-    }
-}
-
-fn read_only(name: &str, description: &'static str) -> Attribute {
-    Attribute { optional: false, computed: true, ..optional(name, description) }
-}
-
-/// Terraform drops private state when a provider dies in an update. This survives that, so that an
-/// import's view of others' entries is never taken for what the resource applied.
-fn imported() -> Attribute {
-    let description =
-        "True from an import until the first change is applied. Until then no entry is removed.";
-    Attribute { part: Part::Imported, shape: Shape::Bool, ..read_only("imported", description) }
-}
-
-fn timeouts() -> Attribute {
-    let limits = ["create", "read", "update", "delete"]
-        .map(|name| optional(name, "A duration such as `30s` or `1h30m`."));
-    let block = optional("timeouts", "How long each operation may take.");
-    Attribute { part: Part::Timeouts, shape: Shape::Object(limits.into()), style: Style::Block, ..block }
 }
 
 /// An attribute that the runtime adds inside another, with that one's flags.
@@ -249,18 +86,18 @@ fn has_distinct_variants(union: &UnionType) -> bool {
 }
 
 #[derive(Default)]
-struct Builder {
+pub(super) struct Builder {
     enclosing: Vec<&'static ObjectType>,
     count: usize,
 }
 
 impl Builder {
-    fn outputs(&mut self, object: &'static ObjectType, sensitive: bool) -> Vec<Attribute> {
+    pub fn outputs(&mut self, object: &'static ObjectType, sensitive: bool) -> Vec<Attribute> {
         let attributes = self.attributes(object, Position { sensitive, ..Position::top(Role::Output) });
         attributes.into_iter().map(|attribute| Attribute { part: Part::Output, ..attribute }).collect()
     }
 
-    fn attributes(&mut self, object: &'static ObjectType, position: Position) -> Vec<Attribute> {
+    pub fn attributes(&mut self, object: &'static ObjectType, position: Position) -> Vec<Attribute> {
         self.enclosing.push(object);
         self.count += object.fields.len();
         let attributes = object.fields.iter().map(|field| self.attribute(field, position)).collect();
@@ -334,7 +171,7 @@ impl Builder {
         }
     }
 
-    fn shape(&mut self, ty: Type, position: Position) -> Shape {
+    pub fn shape(&mut self, ty: Type, position: Position) -> Shape {
         if self.is_opaque(ty.innermost())
             && (!position.in_collection || !matches!(ty, Type::List(_) | Type::Map(_)))
         {
