@@ -7,6 +7,9 @@ use serde_json::Value;
 use crate::Run;
 
 /// What a plan does to one resource.
+///
+/// It is not the test kit's `Action`: the harness knows a provider only as a binary, and a real
+/// engine can also forget a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     /// Nothing.

@@ -76,6 +76,20 @@ fn global_and_regional_maps_live_and_die(engine: Engine) {
 }
 
 #[test]
+fn what_others_add_is_erased() {
+    let emulator = Emulator::start();
+    let stack = stack(Engine::Terraform, &emulator);
+    stack.set_program(&one_map(site("global", "ours.example.com")));
+    stack.apply();
+
+    let ours = emulator.map("web").unwrap()["hostRules"].clone();
+    let theirs = json!({"hosts": ["theirs.example.com"], "pathMatcher": "site"});
+    emulator.edit_map("web", |map| map["hostRules"] = json!([ours[0], theirs]));
+    stack.apply();
+    assert_eq!(emulator.map("web").unwrap()["hostRules"], ours);
+}
+
+#[test]
 fn errors_are_understood() {
     let emulator = Emulator::start();
     let stack = stack(Engine::Terraform, &emulator);
