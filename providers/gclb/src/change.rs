@@ -63,7 +63,7 @@ impl Change {
         let disputed = self.owner.perhaps_applied(&self.declared).disputed(live, &self.declared);
         (!disputed.is_empty() && !self.policy.exclusive).then(|| {
             format!(
-                "in {id}, these entries are not as an unfinished write left them, so they stay: {}. \
+                "in {id}, these entries are not as this resource left them, so they stay: {}. \
                  If they are yours, declare them and set `adopt`.",
                 listed(&disputed)
             )
@@ -110,6 +110,9 @@ pub fn refusal(id: &MapId, conflicts: Vec<Conflict>) -> Error {
             ConflictKind::Taken { .. } => "Set `adopt` to take it over".to_owned(),
             ConflictKind::Occupied(_) => {
                 format!("Withdraw those first, or set `release` to leave it in the map. {UNTAINT}")
+            }
+            ConflictKind::Altered { .. } => {
+                "In an update, set `adopt` to remove it all the same, or `release` to leave it".to_owned()
             }
         };
         let reason = format!("in {id}, {conflict}. {advice}.");

@@ -217,7 +217,7 @@ impl Gclb {
     }
 }
 
-/// Whether the map of this state is still there. Fails if it holds entries of others.
+/// Whether the map of this state is still there. Fails if it may hold entries of others.
 async fn is_to_be_deleted(call: &Call, client: &Client, id: &MapId, state: &Record) -> Result<bool> {
     let Some(live) = fresh(client, id).await? else { return Ok(false) };
     if !is_ours(id, call.ownership(), state, &live) {
@@ -226,13 +226,25 @@ async fn is_to_be_deleted(call: &Call, client: &Client, id: &MapId, state: &Reco
         ));
         return Ok(false);
     }
+    if state.inputs.get("forceDestroy").is_true() {
+        return Ok(true);
+    }
     let foreign = call.ownership().foreign(&live, &state.inputs);
-    if !foreign.is_empty() && !state.inputs.get("forceDestroy").is_true() {
+    if !foreign.is_empty() {
         return Err(Error::new(format!(
             "{id} is not deleted, because it holds entries that this resource has not applied: {}. \
              Have their owners withdraw them, or apply `force_destroy = true` (Pulumi: `forceDestroy`) first. \
              {UNTAINT}.",
             listed(&foreign)
+        )));
+    }
+    let altered = call.ownership().altered(&live, &state.inputs);
+    if !altered.is_empty() {
+        return Err(Error::new(format!(
+            "{id} is not deleted, because these entries have changed since this resource wrote them, and may \
+             be another owner's by now: {}. If they are not, apply `force_destroy = true` (Pulumi: \
+             `forceDestroy`) first. {UNTAINT}.",
+            listed(&altered)
         )));
     }
     Ok(true)

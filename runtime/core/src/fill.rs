@@ -1,7 +1,7 @@
 //! Filling in what the user left out: defaults, earlier values, names and unknowns.
 
 use crate::canonical::Comparer;
-use crate::descriptor::{Field, Slot, Type};
+use crate::descriptor::{Field, FieldSort, Slot, Type};
 use crate::{Number, Value};
 
 /// Looks up an environment variable.
@@ -102,11 +102,11 @@ pub fn names(slot: Slot, value: &mut Value, prefix: &str, suffix: &mut dyn FnMut
     });
 }
 
-/// Gives every unset field that passes `keep` the value that it had in `prior`.
-pub fn inherit(comparer: Comparer, slot: Slot, value: &mut Value, prior: &Value, keep: fn(&Field) -> bool) {
-    if value != prior && !prior.is_empty() && slot.ty.reaches(&keep) {
+/// Gives every unset field of this sort the value that it had in `prior`.
+pub fn inherit(comparer: Comparer, slot: Slot, value: &mut Value, prior: &Value, sort: FieldSort) {
+    if value != prior && !prior.is_empty() && slot.ty.holds(sort) {
         alongside(comparer, slot, value, prior, &mut |field, value, prior| {
-            if keep(field) && value.is_null() {
+            if sort.includes(field) && value.is_null() {
                 *value = prior.clone();
             }
         });

@@ -11,6 +11,7 @@ pub mod ownership;
 mod pairing;
 pub mod path;
 pub mod reconcile;
+pub mod repeats;
 pub mod secrets;
 mod served;
 pub mod typed;

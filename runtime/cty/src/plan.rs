@@ -4,9 +4,11 @@
 //! one may be filled in. Whatever a plan fixes must come out the same when Terraform plans again
 //! during apply, by which time unknowns are known.
 
+use std::collections::HashMap;
+
 use sutler_core::Value;
 use sutler_core::canonical::Comparer;
-use sutler_core::descriptor::{ListRule, Slot};
+use sutler_core::descriptor::{FieldSort, ListRule, Slot};
 use sutler_core::diff::Diff;
 use sutler_core::fill;
 use sutler_core::typed::special::KIND;
@@ -39,7 +41,7 @@ fn inputs(form: &Form) -> impl Iterator<Item = &Attribute> {
 /// Only single values keep their earlier spelling. A collection takes the configured order, since
 /// one with an unknown in it has to, and must not then change at apply.
 pub fn planned(form: &Form, sources: Sources, changing: bool) -> Value {
-    Planner { comparer: Comparer::new(sources.declared), changing, is_unsure: false }
+    Planner { comparer: Comparer::new(sources.declared), changing, is_unsure: false, withheld: None }
         .object(&mut inputs(form), sources)
 }
 
@@ -49,6 +51,8 @@ struct Planner<'a> {
     changing: bool,
     /// Whether an unknown may yet change which prior entry this one inherits from.
     is_unsure: bool,
+    /// The unconfigured fields that are planned as unknown, to keep an entry of a set distinct.
+    withheld: Option<FieldSort>,
 }
 
 impl Planner<'_> {
@@ -70,6 +74,11 @@ impl Planner<'_> {
             _ if attribute.write_only => Value::Null,
             Value::Null if !attribute.computed => Value::Null,
             Value::Null
+                if self.withheld.zip(attribute.field).is_some_and(|(sort, field)| sort.includes(field)) =>
+            {
+                Value::Unknown
+            }
+            Value::Null
                 if (declared.is_null() || self.is_unsure)
                     && self.changing
                     && attribute.field.is_some_and(|field| field.computed) =>
@@ -82,7 +91,35 @@ impl Planner<'_> {
             _ => {
                 let is_keyed = attribute.field.is_some_and(|field| matches!(field.list, ListRule::Keyed(_)));
                 let is_unsure = self.is_unsure || (!is_keyed && !config.items().iter().all(Value::is_known));
-                Self { is_unsure, ..*self }.nested(&attribute.shape, sources)
+                let planner = Self { is_unsure, ..*self };
+                let mut planned = planner.nested(&attribute.shape, sources);
+                if let (Style::Nested, Shape::Collection(Nesting::Set, item)) =
+                    (attribute.style, &attribute.shape)
+                {
+                    planner.keep_distinct(item, sources, planned.items_mut());
+                }
+                planned
+            }
+        }
+    }
+
+    /// Terraform merges equal entries of a set, and then rejects the plan for having fewer than the
+    /// configuration, unless it is the prior value. Entries with an unknown are never merged.
+    fn keep_distinct(&self, item: &Shape, sources: Sources, planned: &mut [Value]) {
+        for sort in [FieldSort::Computed, FieldSort::Filled] {
+            let mut counts: HashMap<&Value, usize> = HashMap::new();
+            planned.iter().for_each(|entry| *counts.entry(entry).or_default() += 1);
+            let prior = sources.prior.items();
+            let is_prior =
+                || counts.len() == prior.len() && prior.iter().all(|entry| counts.contains_key(entry));
+            if counts.len() == planned.len() || is_prior() {
+                return;
+            }
+            let is_merged = |index: &usize| counts[&planned[*index]] > 1 && planned[*index].is_known();
+            for index in (0..planned.len()).filter(is_merged).collect::<Vec<_>>() {
+                let (config, declared) = (&sources.config.items()[index], &sources.declared.items()[index]);
+                let planner = Self { withheld: Some(sort), ..*self };
+                planned[index] = planner.nested(item, Sources { config, declared, prior: &Value::Null });
             }
         }
     }
@@ -177,7 +214,7 @@ fn confine_object(attributes: &mut dyn Iterator<Item = &Attribute>, prior: &Valu
             _ if prior == refreshed => {}
             Style::Block if prior.is_null() && field.computed => *refreshed = Value::Null,
             _ if prior.is_null() => {}
-            Style::Plain if field.ty.reaches(&|inner| inner.is_filled()) => {
+            Style::Plain if field.ty.holds(FieldSort::Filled) => {
                 let (slot, mut filled) = (Slot::of(field), prior.clone());
                 refreshed.rewrite(&mut |part| {
                     if !part.get(KIND).is_null() {
@@ -185,7 +222,7 @@ fn confine_object(attributes: &mut dyn Iterator<Item = &Attribute>, prior: &Valu
                     }
                 });
                 fill::defaults(slot, &mut filled, &|_| None);
-                fill::inherit(Comparer::new(prior), slot, &mut filled, refreshed, |inner| inner.is_filled());
+                fill::inherit(Comparer::new(prior), slot, &mut filled, refreshed, FieldSort::Filled);
                 if Diff::between(slot, refreshed, &filled, true).is_empty() {
                     *refreshed = prior.clone();
                 }

@@ -80,8 +80,8 @@ impl ResourceHandle<'_> {
     /// written by another provider, which owned all that it stored.
     pub fn ownership(self, meta: &Value, inputs: &Value) -> Result<Ownership> {
         match meta.get("format").as_number().and_then(|format| format.as_i64()) {
-            None => Ok(self.owns_nothing().applied(inputs)),
-            Some(STATE_FORMAT) => Ok(Ownership::restore(self.ty.inputs, meta)),
+            None => Ok(self.owns_nothing().applied(inputs).with_contents(inputs)),
+            Some(STATE_FORMAT) => Ok(Ownership::restore(self.ty.inputs, meta).with_contents(inputs)),
             Some(format) => Err(Error::new(format!(
                 "this state has format {format}, from a newer version of the provider; upgrade the provider"
             ))),
@@ -129,9 +129,13 @@ impl ResourceHandle<'_> {
 
     /// Gives `declared` what the server filled in earlier, and compares it with the prior state.
     pub fn diff(self, prior: &Record, declared: &mut Value) -> Result<Diff> {
-        fill::inherit(Comparer::new(&prior.inputs), self.inputs(), declared, &prior.inputs, |field| {
-            field.computed
-        });
+        fill::inherit(
+            Comparer::new(&prior.inputs),
+            self.inputs(),
+            declared,
+            &prior.inputs,
+            FieldSort::Computed,
+        );
         let mut diff = Diff::between(self.inputs(), &prior.inputs, declared, self.can_update());
         if declared.is_known() {
             panics::contain(|| (self.calls.diff)(prior.clone(), declared.clone(), &mut diff))?;
@@ -211,7 +215,7 @@ impl ResourceHandle<'_> {
             self.outputs(),
             &mut remote.outputs,
             &known.outputs,
-            |field| field.secret,
+            FieldSort::Secret,
         );
         remote
     }
@@ -243,7 +247,7 @@ impl ResourceHandle<'_> {
 
     /// Records inputs that mean the same as the prior ones, without calling the handler.
     pub fn restate(self, prior: Kept, inputs: Value) -> Applied {
-        let ownership = prior.ownership.applied(&inputs);
+        let ownership = prior.ownership.applied(&inputs).with_contents(&inputs);
         Applied {
             outcome: Ok(Kept { record: Record { inputs, ..prior.record }, ownership }).into(),
             left: None,
@@ -277,10 +281,8 @@ impl ResourceHandle<'_> {
                     "the provider created the resource but returned an empty id, so it cannot be tracked",
                 )
             })?;
-            Ok(Kept {
-                record: self.absorb(record, &declared),
-                ownership: ownership.applied(&declared.inputs),
-            })
+            let record = self.absorb(record, &declared);
+            Ok(Kept { ownership: ownership.applied(&declared.inputs).with_contents(&record.inputs), record })
         });
         Applied { outcome, left }
     }
@@ -290,13 +292,18 @@ impl ResourceHandle<'_> {
         if self.is_whole(&kept.record) { Ok(Some(kept)) } else { self.read(kept, timeout).await.result }
     }
 
-    pub async fn delete(self, prior: Kept, timeout: Option<Duration>) -> Outcome<()> {
-        match self.complete(prior, timeout).await {
-            Ok(Some(Kept { record, ownership })) => {
-                self.operate(Operation::Delete(record), &ownership, timeout).await.and_then(|_| Ok(()))
-            }
-            gone_or_failed => gone_or_failed.map(drop).into(),
-        }
+    /// Also gives what is owned after a write of unknown outcome, for an engine that can store it.
+    pub async fn delete(self, prior: Kept, timeout: Option<Duration>) -> (Outcome<()>, Option<Ownership>) {
+        let Kept { record, ownership } = match self.complete(prior, timeout).await {
+            Ok(Some(prior)) => prior,
+            gone_or_failed => return (gone_or_failed.map(drop).into(), None),
+        };
+        let before = self.ty.inputs.get().is_shared().then(|| record.inputs.clone());
+        let outcome = self.operate(Operation::Delete(record), &ownership, timeout).await;
+        let left = before
+            .filter(|_| outcome.result.is_err() && outcome.written.is_some())
+            .map(|before| ownership.in_doubt(&before, &Value::empty_map()));
+        (outcome.and_then(|_| Ok(())), left)
     }
 
     /// Refreshes a resource; `None` if it has vanished. Its id stays, and it gains only what it wrote.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use sutler_core::canonical::Comparer;
+use sutler_core::descriptor::FieldSort;
 use sutler_core::diff::{ChangeKind, Diff};
 use sutler_core::{Failure, Path, Value, fill, secrets};
 
@@ -177,7 +178,7 @@ fn name(resource: ResourceHandle, request: &CheckRequest, olds: &Value, inputs: 
         .as_ref()
         .map(|naming| (naming.mode, naming.proposed_name.as_str()))
         .unwrap_or_default();
-    fill::inherit(Comparer::new(olds), slot, inputs, olds, |field| field.auto_name);
+    fill::inherit(Comparer::new(olds), slot, inputs, olds, FieldSort::AutoName);
     let mut failures = Vec::new();
     for field in resource.ty.inputs.get().fields.iter().filter(|field| field.auto_name) {
         let fits = field.limits.length.1.is_none_or(|most| proposed.chars().count() <= most);

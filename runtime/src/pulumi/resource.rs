@@ -135,7 +135,9 @@ impl Pulumi {
         if diffed.is_some_and(|old| old.is_superseded && old.id == prior.kept.record.id) {
             return Ok(());
         }
-        Ok(self.engine.report(urn, resource.delete(prior.kept, timeout(request.timeout))).await?)
+        // The engine keeps the old state after any error, even one that carries a new state.
+        let delete = async { resource.delete(prior.kept, timeout(request.timeout)).await.0 };
+        Ok(self.engine.report(urn, delete).await?)
     }
 
     /// Refreshes, imports, or looks up for `get`. Only a refresh comes with stored state: `get`

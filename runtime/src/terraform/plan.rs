@@ -21,9 +21,13 @@ use crate::{Error, Result};
 /// Compares `declared` with the prior state, in which write-only fields are null and so must not
 /// count as changed.
 pub(super) fn changes(resource: ResourceHandle, prior: &mut Record, declared: &mut Value) -> Result<Diff> {
-    fill::inherit(Comparer::new(declared), resource.inputs(), &mut prior.inputs, declared, |field| {
-        field.write_only
-    });
+    fill::inherit(
+        Comparer::new(declared),
+        resource.inputs(),
+        &mut prior.inputs,
+        declared,
+        FieldSort::WriteOnly,
+    );
     assets::hash(resource.inputs(), &mut prior.inputs);
     resource.diff(prior, declared)
 }
@@ -52,8 +56,11 @@ impl Terraform {
     pub(super) async fn plan(&self, request: PlanRequest) -> PlanResponse {
         let mut report = Report::default();
         let planned = self.try_plan(&request, &mut report).await;
-        let response = report.note(planned).unwrap_or_default();
-        PlanResponse { planned_private: request.prior_private, diagnostics: report.finish(), ..response }
+        let mut response = report.note(planned).unwrap_or_default();
+        if response.planned_private.is_empty() {
+            response.planned_private = request.prior_private;
+        }
+        PlanResponse { diagnostics: report.finish(), ..response }
     }
 
     async fn try_plan<'a>(&'a self, request: &PlanRequest, report: &mut Report<'a>) -> Result<PlanResponse> {
@@ -95,8 +102,11 @@ impl Terraform {
         let diff = changes(resource, &mut kept.record, &mut declared)?;
         let response =
             PlanResponse { planned_identity: request.prior_identity.clone(), ..PlanResponse::default() };
+        let private =
+            |inputs: &Value| state::planned_private(resource, &request.prior_private, &meta, inputs);
         if diff.is_empty() && self.can_stand(form, &config, &prior, &meta) {
-            return Ok(PlanResponse { planned_state: request.prior_state.clone(), ..response });
+            let (planned_state, planned_private) = (request.prior_state.clone(), private(&declared));
+            return Ok(PlanResponse { planned_state, planned_private, ..response });
         }
         if !diff.is_empty() && !diff.replaces() {
             resource
@@ -135,6 +145,7 @@ impl Terraform {
         }
         Ok(PlanResponse {
             planned_state: state::dynamic(codec.encode(form, Some(&planned))),
+            planned_private: private(&planned.inputs),
             requires_replace,
             ..response
         })

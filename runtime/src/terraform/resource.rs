@@ -2,15 +2,17 @@
 
 use std::sync::atomic::Ordering;
 
+use bytes::Bytes;
 use sutler_core::canonical::Comparer;
 use sutler_core::check::check;
-use sutler_core::{Value, fill};
+use sutler_core::descriptor::FieldSort;
+use sutler_core::{Value, fill, repeats};
 use sutler_cty::{Codec, Document, Form, plan as rules};
 
 use super::catalog::Sort;
 use super::diagnostics::Report;
 use super::messages::*;
-use super::state::{self, IMPORTED, IMPORTING, Saved};
+use super::state::{self, IMPORTED, IMPORTING, PLANNED_REPEATS, Saved};
 use super::{Terraform, assets, plan, spelling};
 use crate::api::state::Record;
 use crate::lifecycle::{Kept, ResourceHandle, declare};
@@ -97,13 +99,8 @@ impl Terraform {
     pub(super) async fn apply(&self, request: ApplyRequest) -> ApplyResponse {
         let mut report = Report::default();
         let applied = self.try_apply(&request, &mut report).await;
-        let unchanged = || ApplyResponse {
-            new_state: request.prior_state.clone(),
-            private: request.planned_private.clone(),
-            new_identity: request.planned_identity.clone(),
-            diagnostics: Vec::new(),
-        };
-        let response = report.note(applied).unwrap_or_else(unchanged);
+        let response =
+            report.note(applied).unwrap_or_else(|| unchanged(&request, request.planned_private.clone()));
         ApplyResponse { diagnostics: report.finish(), ..response }
     }
 
@@ -116,13 +113,16 @@ impl Terraform {
         let (mut codec, meta) = (Codec::default(), state::meta(&request.planned_private));
         let planned = state::document(&mut codec, form, &request.planned_state)?;
         let prior = state::document(&mut codec, form, &request.prior_state)?;
-        let Some(planned) = planned else {
+        let Some(mut planned) = planned else {
             if let Some(prior) = prior {
                 let timeout = state::timeout(&prior.timeouts, "delete")?;
-                resource
-                    .delete(state::restore(resource, &prior, &meta)?, timeout)
-                    .await
-                    .warn_into(&mut report.warnings)?;
+                let (outcome, left) =
+                    resource.delete(state::restore(resource, &prior, &meta)?, timeout).await;
+                if let Err(error) = outcome.warn_into(&mut report.warnings) {
+                    let Some(ownership) = left else { return Err(error) };
+                    report.errors.extend(error.0);
+                    return Ok(unchanged(request, state::private_with(meta, &ownership)));
+                }
             }
             return Ok(ApplyResponse {
                 new_state: state::dynamic(codec.encode(form, None)),
@@ -130,6 +130,7 @@ impl Terraform {
             });
         };
 
+        repeats::restore(resource.inputs(), &mut planned.inputs, meta.get(PLANNED_REPEATS));
         let mut inputs = inputs_to_apply(resource, form, &planned, request)?;
         let applied = match &prior {
             None => resource.create(inputs, state::timeout(&planned.timeouts, "create")?).await,
@@ -233,6 +234,16 @@ impl Terraform {
     }
 }
 
+/// The answer to a failed apply that leaves the object as it was.
+fn unchanged(request: &ApplyRequest, private: Bytes) -> ApplyResponse {
+    ApplyResponse {
+        new_state: request.prior_state.clone(),
+        private,
+        new_identity: request.planned_identity.clone(),
+        diagnostics: Vec::new(),
+    }
+}
+
 /// The plan, with what it cannot hold: write-only values, defaults inside plain values, and names.
 fn inputs_to_apply(
     resource: ResourceHandle,
@@ -242,10 +253,10 @@ fn inputs_to_apply(
 ) -> Result<Value> {
     let (slot, mut inputs) = (resource.inputs(), planned.inputs.clone());
     fill::settle(Comparer::new(&Value::Null), slot, &mut inputs, &Value::Null);
-    if slot.ty.reaches(&|field| field.write_only) {
+    if slot.ty.holds(FieldSort::WriteOnly) {
         let mut config = state::arguments(&mut Codec::default(), form, &request.config)?.inputs;
         declare(slot, &mut config);
-        fill::inherit(Comparer::new(&config), slot, &mut inputs, &config, |field| field.write_only);
+        fill::inherit(Comparer::new(&config), slot, &mut inputs, &config, FieldSort::WriteOnly);
     }
     declare(slot, &mut inputs);
     assets::hash_readable(slot, &mut inputs);

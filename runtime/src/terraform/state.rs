@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use bytes::Bytes;
-use sutler_core::{Value, secrets};
+use sutler_core::descriptor::Slot;
+use sutler_core::ownership::Ownership;
+use sutler_core::{Value, repeats, secrets};
 use sutler_cty::{Codec, Document, Form, Part, Shape, json_to_msgpack};
 
 use super::messages::{DynamicValue, Identity};
@@ -18,6 +20,10 @@ const ID: &str = "id";
 pub(super) const IMPORTING: &str = "importing";
 /// In private state: the object was imported and has not been applied since.
 pub(super) const IMPORTED: &str = "imported";
+/// In private state: the entries of sets that Terraform has merged.
+const REPEATS: &str = "repeats";
+/// In a plan's private state: the same for the planned object.
+pub(super) const PLANNED_REPEATS: &str = "plannedRepeats";
 
 pub(super) fn msgpack(value: &Option<DynamicValue>) -> Result<Cow<'_, [u8]>> {
     match value {
@@ -50,6 +56,29 @@ pub(super) fn meta(private: &[u8]) -> Value {
     str::from_utf8(private).ok().and_then(|text| Value::from_json(text).ok()).unwrap_or_default()
 }
 
+/// Private bytes that differ from `meta` only in what is owned.
+pub(super) fn private_with(meta: Value, ownership: &Ownership) -> Bytes {
+    let mut meta = if meta.get("format").is_null() { new_meta(ownership) } else { meta };
+    ownership.store(&mut meta);
+    meta.to_json().into()
+}
+
+/// The private bytes of a plan for these inputs, whose sets Terraform merges on their way to apply.
+pub(super) fn planned_private(
+    resource: ResourceHandle,
+    prior: &Bytes,
+    meta: &Value,
+    inputs: &Value,
+) -> Bytes {
+    let counts = repeats::count(resource.inputs(), inputs);
+    if counts == *meta.get(PLANNED_REPEATS) {
+        return prior.clone();
+    }
+    let mut meta = meta.clone();
+    meta.set(PLANNED_REPEATS, counts);
+    meta.to_json().into()
+}
+
 pub(super) fn identity(id: &str) -> Option<Identity> {
     let object = [(ID, Value::from(id))].into_iter().collect::<Value>().to_json();
     Some(Identity { identity_data: dynamic(json_to_msgpack(object.as_bytes()).ok()?) })
@@ -80,9 +109,10 @@ pub(super) fn stored_id<'a>(document: &'a Document, meta: &'a Value) -> &'a str 
 /// What Terraform stored, in the lifecycle's terms.
 pub(super) fn restore(resource: ResourceHandle, document: &Document, meta: &Value) -> Result<Kept> {
     let id = secrets::unmask_id(stored_id(document, meta), &document.inputs);
-    let record = Record { id, inputs: document.inputs.clone(), outputs: document.outputs.clone() };
+    let mut record = Record { id, inputs: document.inputs.clone(), outputs: document.outputs.clone() };
+    repeats::restore(resource.inputs(), &mut record.inputs, meta.get(REPEATS));
     resource.conceal(&record);
-    let ownership = if meta.is_null() && document.imported.is_true() {
+    let ownership = if meta.get("format").is_null() && document.imported.is_true() {
         resource.owns_nothing().imported(&record.inputs)
     } else {
         resource.ownership(meta, &record.inputs)?
@@ -95,6 +125,7 @@ pub(super) struct Saved {
     pub document: Document,
     pub meta: Value,
     pub identity: Option<Identity>,
+    inputs: Slot,
 }
 
 impl Saved {
@@ -115,11 +146,14 @@ impl Saved {
             identity: identity(&id),
             document: Document { inputs, outputs, id: id.into(), timeouts, imported },
             meta,
+            inputs: resource.inputs(),
         }
     }
 
     pub fn private(&self) -> Bytes {
-        self.meta.to_json().into()
+        let mut meta = self.meta.clone();
+        meta.set(REPEATS, repeats::count(self.inputs, &self.document.inputs));
+        meta.to_json().into()
     }
 
     pub fn state(&self, codec: &mut Codec, form: &Form) -> Option<DynamicValue> {

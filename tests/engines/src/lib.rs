@@ -38,6 +38,7 @@ mod sandbox;
 mod stack;
 mod terraform;
 mod tools;
+pub mod url_map;
 
 pub use plan::{Action, Plan};
 pub use process::Running;

@@ -35,9 +35,9 @@ struct Player {
     wanted: Declaration,
     /// Whether it was told to import or adopt something that its state does not have.
     was_advised: bool,
-    /// What it held when a delete began that has not succeeded. The engines keep the old state
-    /// then, so these keys are a documented limit, and the others leave them alone.
-    reserved: BTreeSet<Key>,
+    /// Keys that it may have removed without its state saying so. Others are free to take them. It
+    /// does not declare them again, since their entries would pass for drift and be corrected.
+    given_up: BTreeSet<Key>,
 }
 
 struct History<'a> {
@@ -66,7 +66,7 @@ pub async fn run(world: &World, seed: u64, story: &mut Vec<String>) {
         owner: world.owner(number, stack, engines[stack]),
         wanted: Declaration::new(),
         was_advised: false,
-        reserved: BTreeSet::new(),
+        given_up: BTreeSet::new(),
     };
     let players = STACK_OF.into_iter().enumerate().map(player).collect();
     let mut history = History { world, api, name, random, players, created: None, story };
@@ -146,24 +146,12 @@ impl History<'_> {
         self.api.inject_random(RandomFaults::new(self.random.u64(..), rate).among(&faults));
     }
 
-    fn reserved_against(&self, owner: usize) -> BTreeSet<Key> {
-        let others = self.players.iter().filter(|player| player.owner.number != owner);
-        others.flat_map(|player| player.reserved.iter().copied()).collect()
-    }
-
     fn prepare(&mut self, moves: [Move; STACK_OF.len()]) {
         let live = declared_in(&self.live());
-        for (Player { owner, reserved, .. }, next) in self.players.iter_mut().zip(moves) {
-            if next == Move::Destroy || (next == Move::Apply && owner.is_tainted()) {
-                reserved
-                    .extend(live.iter().filter(|(_, mark)| mark.owner == owner.number).map(|(key, _)| *key));
-            }
-        }
         for number in (0..moves.len()).filter(|number| moves[*number] == Move::Apply) {
-            let reserved = self.reserved_against(number);
-            let wanted = &mut self.players[number].wanted;
+            let Player { wanted, given_up, .. } = &mut self.players[number];
             (0..self.random.u8(1..4)).for_each(|_| edit(&mut self.random, number, wanted, &live));
-            wanted.retain(|key, _| !reserved.contains(key));
+            wanted.retain(|key, _| !given_up.contains(key));
             if self.random.u8(..5) > 0 {
                 *wanted = feasible(number, wanted, &live);
             }
@@ -173,7 +161,6 @@ impl History<'_> {
     /// Someone with no state edits the map a little later, and respects the entries of others.
     fn outsider(&mut self) -> impl Future<Output = ()> + use<> {
         let (api, name, mut random) = (self.api.clone(), self.name.clone(), self.random.fork());
-        let reserved = self.reserved_against(OUTSIDER);
         async move {
             sleep(Duration::from_millis(random.choice([1, 30, 120, 1500]).unwrap())).await;
             let Some(map) = api.map(&name) else { return };
@@ -181,7 +168,6 @@ impl History<'_> {
             let mut wanted: Declaration =
                 all.clone().into_iter().filter(|(_, mark)| mark.owner == OUTSIDER).collect();
             edit(&mut random, OUTSIDER, &mut wanted, &all);
-            wanted.retain(|key, _| !reserved.contains(key));
             let wanted = feasible(OUTSIDER, &wanted, &all);
             all.retain(|_, mark| mark.owner != OUTSIDER);
             all.extend(wanted);
@@ -194,6 +180,10 @@ impl History<'_> {
         self.prepare(moves);
         let outsider = self.outsider();
         let delays = STACK_OF.map(|_| Duration::from_millis(self.random.choice([0, 0, 20, 100]).unwrap()));
+        let before = declared_in(&self.live());
+        let mut survivor =
+            |player: &Player| (self.random.u8(..8) == 0).then(|| player.owner.resource.clone());
+        let killed: Vec<_> = self.players.iter().map(&mut survivor).collect();
         let play = async |(player, (next, delay)): (&mut Player, (Move, Duration))| {
             sleep(delay).await;
             match next {
@@ -217,8 +207,24 @@ impl History<'_> {
         self.story.push(format!("{:?}\n=> {:?}\n", requests.collect::<Vec<_>>(), declared_in(&scene.live())));
         drop(scene);
         self.audit(moves);
-        for (number, result) in results.iter().enumerate() {
-            result.iter().for_each(|result| self.check_remembered(number, moves[number], result));
+        let after = declared_in(&self.live());
+        for (number, (result, old_state)) in results.iter().zip(killed).enumerate() {
+            let (Some(result), made) = (result, moves[number]) else { continue };
+            let player = &mut self.players[number];
+            let is_failed_destroy = made == Move::Destroy && result.is_err();
+            if old_state.is_some() || (is_failed_destroy && player.owner.engine == Engine::Pulumi) {
+                let own = before.iter().filter(|(_, mark)| mark.owner == number);
+                let is_left = |key: &&Key| after.get(key).is_some_and(|mark| mark.owner == number);
+                player.given_up.extend(own.map(|(key, _)| key).filter(|key| !is_left(key)));
+            }
+            let Some(old_state) = old_state else {
+                self.check_remembered(number, made, result);
+                continue;
+            };
+            self.story.push(format!("owner {number} was killed before its state was stored"));
+            player.owner.resource = old_state;
+            // The next apply names what to import or adopt.
+            player.was_advised |= made == Move::Apply;
         }
     }
 
@@ -249,7 +255,7 @@ impl History<'_> {
         }
         let Ok(report) = result else { return };
         if matches!(made, Move::Apply | Move::Destroy) && report.action != Action::NoOp {
-            player.reserved.clear();
+            player.given_up.clear();
         }
         if made == Move::Apply && !player.was_advised {
             let stray = theirs.iter().find(|(key, mark)| player.wanted.get(key) != Some(mark));
@@ -259,9 +265,8 @@ impl History<'_> {
 
     /// With no faults, an apply converges, or its advice does.
     async fn converge(&mut self, number: usize) {
-        let (live, reserved) = (self.live(), self.reserved_against(number));
-        let Player { owner, wanted, was_advised, .. } = &mut self.players[number];
-        wanted.retain(|key, _| !reserved.contains(key));
+        let live = self.live();
+        let Player { owner, wanted, was_advised, given_up } = &mut self.players[number];
         *wanted = feasible(number, wanted, &declared_in(&live));
         self.world.restart();
         // Terraform refreshes by itself.
@@ -269,14 +274,23 @@ impl History<'_> {
             owner.resource.refresh().await.unwrap();
         }
         self.story.push(format!("owner {number} converges on {wanted:?}"));
-        if let Err(failed) = owner.apply(wanted).await {
+        let mut followed = Vec::new();
+        while let Err(failed) = owner.apply(wanted).await {
             self.story.push(failed.to_string());
+            assert!(!followed.contains(&failed.errors), "the advice does not work");
+            followed.push(failed.errors.clone());
             if failed.warnings.iter().any(|warning| warning.contains("after a refresh has dropped")) {
                 owner.resource.refresh().await.unwrap();
                 assert!(owner.resource.snapshot().is_none(), "the refresh kept another map's state");
             }
             if failed.mentions("`untaint`") && owner.is_tainted() && owner.tracks(&live) {
                 owner.resource.untaint();
+            } else if failed.mentions("remove this resource from state") && owner.is_tainted() {
+                owner.resource = self.world.owner(number, STACK_OF[number], owner.engine).resource;
+                *was_advised = true;
+            } else if failed.mentions("`release` to leave it") && (*was_advised || !given_up.is_empty()) {
+                owner.base["release"] = json!(true);
+                *was_advised = true;
             } else if failed.mentions("Import it") {
                 owner.resource.import(&self.name).await.unwrap();
                 *was_advised = true;
@@ -286,7 +300,6 @@ impl History<'_> {
                 panic!("owner {number} has no way forward");
             }
             self.world.restart();
-            owner.apply(wanted).await.expect("the advice works");
         }
         self.world.restart();
         if owner.engine == Engine::Pulumi {
@@ -298,7 +311,6 @@ impl History<'_> {
         let mut theirs = entries(&self.world.scene().live());
         theirs.retain(|(key, _), mark| mark.owner == number && (!*was_advised || wanted.contains_key(key)));
         assert_eq!(theirs, entries(&whole_map(wanted)), "owner {number} did not converge");
-        self.players[number].reserved.clear();
         sleep(PAUSE).await;
         self.audit(std::array::from_fn(|owner| if owner == number { Move::Apply } else { Move::Rest }));
     }

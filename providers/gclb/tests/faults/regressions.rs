@@ -189,3 +189,82 @@ async fn a_path_in_doubt_does_not_revive_a_claim_on_its_matcher() {
     us.resource.destroy().await.unwrap();
     assert_eq!(live(&world), sites(2, &[1]));
 }
+
+/// Has `us` remove site 1 without its state saying so, and gives it the state from before.
+async fn killed_in_removal(us: &mut Owner, destroys: bool) {
+    us.apply(&sites(us.number, &[1, 2])).await.unwrap();
+    let state = us.resource.clone();
+    if destroys { us.resource.destroy().await } else { us.apply(&sites(us.number, &[2])).await }.unwrap();
+    us.resource = state;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_destroy_does_not_own_a_later_entry() {
+    for Case { world, api, name, mut us, mut rival, .. } in cases("failed-destroy") {
+        put(&api, &name, &sites(0, &[]));
+        us.apply(&sites(1, &[1])).await.unwrap();
+        api.inject(On::write(), Fault::EndlessOperation { takes_effect: true });
+        us.resource.destroy().await.unwrap_err();
+        rival.apply(&sites(2, &[1])).await.unwrap();
+        match us.resource.destroy().await {
+            Ok(report) => assert!(us.engine == Engine::Terraform && report.warnings[0].contains("they stay")),
+            Err(failed) => assert!(us.engine == Engine::Pulumi && failed.mentions("from state")),
+        }
+        assert_eq!(live(&world), sites(2, &[1]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_killed_update_does_not_remove_a_later_entry() {
+    for Case { world, api, name, mut us, mut rival, .. } in cases("killed-update") {
+        put(&api, &name, &sites(0, &[]));
+        killed_in_removal(&mut us, false).await;
+        rival.apply(&sites(2, &[1])).await.unwrap();
+        let both = live(&world);
+        world.restart();
+        us.resource.refresh().await.unwrap();
+        assert!(us.apply(&sites(1, &[2])).await.unwrap_err().mentions("`release` to leave it"));
+        us.resource.destroy().await.unwrap_err();
+        us.base["release"] = true.into();
+        us.apply(&sites(1, &[2])).await.unwrap();
+        assert_eq!(live(&world), both);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_refresh_that_misses_an_entry_does_not_own_a_later_one() {
+    for Case { world, api, name, mut us, mut rival, .. } in cases("missed") {
+        put(&api, &name, &sites(0, &[]));
+        killed_in_removal(&mut us, true).await;
+        us.resource.refresh().await.unwrap();
+        rival.apply(&sites(2, &[1])).await.unwrap();
+        world.restart();
+        assert!(us.apply(&sites(1, &[1, 2])).await.unwrap_err().mentions("not owned"));
+        us.resource.destroy().await.unwrap();
+        assert_eq!(live(&world), sites(2, &[1]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_map_is_not_deleted_with_a_later_entry_in_it() {
+    for Case { world, mut landlord, mut rival, .. } in cases("killed-landlord") {
+        killed_in_removal(&mut landlord, false).await;
+        rival.apply(&sites(2, &[1])).await.unwrap();
+        assert!(landlord.resource.destroy().await.unwrap_err().mentions("s1.example.com"));
+        assert_eq!(live(&world)[&Key::Site(1)].owner, 2);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn drifted_routes_are_destroyed_after_an_apply() {
+    for Case { world, api, name, mut us, .. } in cases("drifted") {
+        put(&api, &name, &sites(0, &[]));
+        us.apply(&sites(1, &[1])).await.unwrap();
+        put(&api, &name, &Declaration::from([(Key::Site(1), Mark { owner: 1, edition: 2 })]));
+        assert!(us.resource.destroy().await.unwrap_err().mentions("apply with it declared first"));
+        us.resource.refresh().await.unwrap();
+        us.apply(&sites(1, &[1])).await.unwrap();
+        us.resource.destroy().await.unwrap();
+        assert_eq!(live(&world), sites(1, &[]));
+    }
+}

@@ -114,16 +114,32 @@ pub enum FieldSort {
     Environment,
     /// Of assets or archives.
     Files,
+    /// Write-only.
+    WriteOnly,
+    /// Filled in by the server.
+    Computed,
+    /// Filled in by the server or the provider.
+    Filled,
+    /// With a generated name.
+    AutoName,
+    /// A set in Terraform, whatever its entries hold.
+    ForcedSet,
 }
 
 impl FieldSort {
-    const COUNT: usize = 3;
+    const COUNT: usize = 8;
 
-    fn includes(self, field: &Field) -> bool {
+    /// Whether the field is of this sort.
+    pub fn includes(self, field: &Field) -> bool {
         match self {
             Self::Secret => field.secret,
             Self::Environment => !field.env.is_empty(),
             Self::Files => matches!(field.ty.innermost(), Type::Asset | Type::Archive),
+            Self::WriteOnly => field.write_only,
+            Self::Computed => field.computed,
+            Self::Filled => field.is_filled(),
+            Self::AutoName => field.auto_name,
+            Self::ForcedSet => field.addition("terraformForm").as_str() == Some("set"),
         }
     }
 }

@@ -65,6 +65,37 @@ impl Claims {
         Self(self.0.iter().filter_map(common).collect())
     }
 
+    /// Takes out the claims on entries whose keys `present` lacks, and returns them.
+    pub fn split_off(&mut self, object: &'static ObjectType, present: At) -> Self {
+        let mut absent = Self::default();
+        for field in object.remote_fields().filter(|field| field.shared) {
+            let (Some(claims), present) = (self.0.get_mut(&field.name), present.get(&field.name)) else {
+                continue;
+            };
+            let part = match field.ty.as_object() {
+                Some(inner) => claims.split_off(inner, present),
+                None => claims.split_off_entries(field, present),
+            };
+            absent.0.extend(part.unless_empty().map(|part| (field.name.clone(), part)));
+        }
+        absent
+    }
+
+    fn split_off_entries(&mut self, field: &'static Field, present: At) -> Self {
+        let mut absent = BTreeMap::new();
+        self.0.retain(|key, claims| {
+            let present = present.get(key);
+            let part = match container(field) {
+                _ if !present.exists() => Some(std::mem::take(claims)),
+                Some(object) => claims.split_off(object, present).unless_empty(),
+                None => None,
+            };
+            absent.extend(part.map(|part| (key.clone(), part)));
+            present.exists()
+        });
+        Self(absent)
+    }
+
     pub fn unless_empty(self) -> Option<Self> {
         (!self.0.is_empty()).then_some(self)
     }

@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::{EntryName, EntryStep};
-use crate::canonical::Comparer;
+use crate::canonical::{Comparer, Overlook};
 use crate::descriptor::{Field, ListRule, ObjectType, Slot, Type};
 use crate::{Step, Value, fill};
 
@@ -64,16 +64,21 @@ impl<'a> Keyer<'a> {
         }
     }
 
-    /// Stands for what an entry says, apart from its secrets and from the entries inside it.
-    pub fn digest(self, field: &'static Field, entry: &Entry) -> String {
+    /// Stands for what an entry's [body](Entry::body) says, apart from its secrets and from what an
+    /// API may lose: a repeat in a set, and digits past a double's.
+    pub fn digest(self, field: &'static Field, body: Value) -> String {
         let slot = Slot::of(field).item();
-        let mut body = if field.secret { Value::Null } else { entry.body(field) };
+        let mut body = if field.secret { Value::Null } else { body };
         fill::each_field(slot, &mut body, &mut |field, value| {
             if field.secret || field.write_only || field.input_only || field.local {
                 *value = Value::Null;
+            } else if let (ListRule::Set, Value::List(items)) = (&field.list, value) {
+                items.sort_unstable();
+                items.dedup();
             }
         });
-        stored(&self.plain(slot, &body), true)
+        let lenient = Self { comparer: self.comparer.overlooking(Overlook::ALL) };
+        stored(&lenient.plain(slot, &body), true)
     }
 
     /// A canonical form that names fields. The comparer's own numbers them, which would tie
@@ -128,7 +133,7 @@ fn one_or_list(mut values: Vec<Value>) -> Value {
 
 fn stored(key: &Value, secret: bool) -> String {
     let text = key.as_str().map_or_else(|| key.to_json(), str::to_owned);
-    if secret { Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect() } else { text }
+    if secret { hex::encode(Sha256::digest(text)) } else { text }
 }
 
 pub fn key_fields(field: &'static Field) -> impl Iterator<Item = &'static Field> {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::claims::At;
 use super::entries::{Entry, Keyer, claims_itself, collect, container, key_fields};
-use super::{Conflict, ConflictKind, EntryName, Ownership, Policy, grouped, overlay, view};
+use super::{Conflict, ConflictKind, EntryName, Ownership, Policy, contents, grouped, overlay, view};
 use crate::descriptor::{Field, ObjectType, Slot};
 use crate::{Path, Step, Value};
 
@@ -129,8 +129,21 @@ impl Merger<'_> {
     }
 
     /// Whether an entry that is no longer declared goes.
-    pub fn removes(&self, field: &'static Field, live: &Entry, place: &Place) -> bool {
+    pub fn removes(&mut self, field: &'static Field, live: &Entry, place: &Place) -> bool {
+        self.give_up(field, live, place);
         !self.policy.release && (self.policy.exclusive || place.held.get(&live.key).owns_entry(field))
+    }
+
+    /// Reports a conflict if `live` is about to go, and is not as the resource wrote it.
+    fn give_up(&mut self, field: &'static Field, live: &Entry, place: &Place) {
+        let is_settled = self.policy.adopt || self.policy.exclusive || self.policy.release;
+        if !is_settled && contents::is_altered(self.keyer, field, live, place.held.get(&live.key)) {
+            self.conflicts.push(Conflict {
+                entry: live.name(field, &place.entry),
+                path: place.path.clone(),
+                kind: ConflictKind::Altered { live: live.shown(field) },
+            });
+        }
     }
 
     fn update(&mut self, field: &'static Field, declared: &Entry, live: &Entry, place: &Place) -> Value {
@@ -141,6 +154,8 @@ impl Merger<'_> {
         let itself = claims_itself(field, object, declared.value);
         if itself {
             self.take(field, declared, live, place);
+        } else {
+            self.give_up(field, live, place);
         }
         let inner =
             place.descend(&live.key, place.path.join(declared.step.clone()), live.name(field, &place.entry));
@@ -158,6 +173,8 @@ impl Merger<'_> {
         };
         let inner = place.descend(&live.key, place.path.clone(), live.name(field, &place.entry));
         if removes {
+            // Its children go with it, so each is checked as if it went alone.
+            self.object(object, &Value::Null, live.value, &inner, false);
             let mut others = Vec::new();
             view::foreign(self.keyer, object, live.value, held.0, &inner.entry, &mut others);
             if !others.is_empty() {

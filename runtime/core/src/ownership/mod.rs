@@ -9,6 +9,8 @@
 //! holds a shared collection itself, is owned field by field.
 
 mod claims;
+mod conflict;
+mod contents;
 mod doubt;
 mod entries;
 mod grouped;
@@ -18,100 +20,25 @@ mod view;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::fmt;
 
-use claims::Claims;
+use claims::{At, Claims};
+pub use conflict::{Conflict, ConflictKind, EntryName, EntryStep};
 use entries::Keyer;
 
+use crate::Value;
 use crate::descriptor::{Link, ObjectType};
 use crate::typed::Object;
-use crate::{Failure, Path, Value};
 
 /// How a merge treats entries that the resource does not own, or no longer declares.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Policy {
-    /// Take over a declared entry that exists and belongs to someone else.
+    /// Take over a declared entry that exists and belongs to someone else, and remove an owned one
+    /// even if it has been altered.
     pub adopt: bool,
     /// Own everything: remove whatever is not declared.
     pub exclusive: bool,
     /// Leave what is no longer declared in place, for another owner.
     pub release: bool,
-}
-
-/// One step in the name of an entry.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct EntryStep {
-    /// The shared field, by its name in the schema.
-    pub field: &'static str,
-    /// The entry's key as it is spelled: a member, a map key, a key field's value, or a list of
-    /// several key fields' values.
-    pub key: Value,
-}
-
-/// An entry of a shared collection, with the entries that hold it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct EntryName(pub Vec<EntryStep>);
-
-impl fmt::Display for EntryName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let steps: Vec<String> = self.0.iter().map(|step| format!("{}[{}]", step.field, step.key)).collect();
-        f.write_str(&steps.join("."))
-    }
-}
-
-/// Why a merge cannot go ahead.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Conflict {
-    /// The entry.
-    pub entry: EntryName,
-    /// Where the inputs declare it, or the collection that no longer does.
-    pub path: Path,
-    /// What is wrong.
-    pub kind: ConflictKind,
-}
-
-/// The two ways in which owners collide.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ConflictKind {
-    /// The entry is declared, but exists and is someone else's.
-    Taken {
-        /// What the inputs say.
-        declared: Value,
-        /// What the live object says.
-        live: Value,
-    },
-    /// The entry is no longer declared, but holds these entries of other owners.
-    Occupied(Vec<EntryName>),
-}
-
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.kind {
-            ConflictKind::Taken { declared, live } => {
-                write!(
-                    f,
-                    "{} already exists and is not owned by this resource: it is {live}, and is declared as {declared}",
-                    self.entry
-                )
-            }
-            ConflictKind::Occupied(others) => {
-                let others: Vec<String> = others.iter().map(EntryName::to_string).collect();
-                write!(
-                    f,
-                    "{} cannot be removed while it holds entries of other owners: {}",
-                    self.entry,
-                    others.join(", ")
-                )
-            }
-        }
-    }
-}
-
-impl From<Conflict> for Failure {
-    fn from(conflict: Conflict) -> Self {
-        let reason = conflict.to_string();
-        Self::new(conflict.path, reason)
-    }
 }
 
 /// What one resource owns. It holds names, keys and digests, never values.
@@ -123,13 +50,16 @@ pub struct Ownership {
     offered: Option<Claims>,
     /// Left by writes of unknown outcome: held only where the live entry has the recorded content.
     doubtful: Option<Claims>,
+    /// Each is the entries that one such write was to remove, or that one read found missing. They
+    /// are held only while none of them has another content.
+    gone: Vec<Claims>,
     importing: bool,
 }
 
 impl Ownership {
     /// Owns nothing of a resource with these inputs.
     pub fn nothing(object: Link<&'static ObjectType>) -> Self {
-        Self { object, held: None, offered: None, doubtful: None, importing: false }
+        Self { object, held: None, offered: None, doubtful: None, gone: Vec::new(), importing: false }
     }
 
     /// What a resource of type `R` owns once it has applied `declared`.
@@ -152,6 +82,15 @@ impl Ownership {
         Self { held: self.claims(declared), ..Self::nothing(self.object) }
     }
 
+    /// The same with the content that the entries have in `written`, unless it has their content
+    /// already. From then on, an entry that has another is not removed.
+    pub fn with_contents(mut self, written: &Value) -> Self {
+        if let Some(held) = self.held.as_mut().filter(|held| !contents::is_recorded(held)) {
+            contents::record(Keyer::new(written), self.object.get(), written, held);
+        }
+        self
+    }
+
     /// The ownership after a write of `declared` over `before` whose outcome is unknown.
     ///
     /// An entry that the write adds or removes may be absent, and so free for others to take. It
@@ -160,36 +99,60 @@ impl Ownership {
     pub fn in_doubt(&self, before: &Value, declared: &Value) -> Self {
         let (object, keyer) = (self.object.get(), Keyer::new(before));
         let Some(claims) = self.claims(declared) else { return self.clone() };
-        let old = self
-            .held
-            .as_ref()
-            .map(|held| doubt::of(keyer, object, &view::owned(keyer, object, before, Some(held)), held));
+        let mut old = self.clone().with_contents(before).held;
+        let removed = old.as_mut().map(|old| old.split_off(object, At(Some(&claims))));
         let both = Claims::union(old, Some(doubt::of(keyer, object, declared, &claims)));
         Self {
-            held: self.held.as_ref().map(|held| held.intersection(&claims)),
+            held: self.held.as_ref().map(|held| doubt::of(keyer, object, declared, held)),
             doubtful: Claims::union(self.doubtful.clone(), both),
+            gone: self.gone_with(removed),
             ..self.clone()
         }
     }
 
     /// The ownership after a read has found `seen`. What was in doubt and is there is owned outright.
+    /// What is missing is free for others to take, and so counts only if it returns as it was.
     pub fn confirmed(&self, seen: &Value) -> Self {
-        Self { held: self.held_in(seen, seen).into_owned(), ..self.clone() }
+        let (mut held, present) = (self.held_in(seen, seen).into_owned(), self.claims(seen));
+        let missing = held.as_mut().map(|held| held.split_off(self.object.get(), At(present.as_ref())));
+        Self { held, gone: self.gone_with(missing), ..self.clone() }
+    }
+
+    fn gone_with(&self, more: Option<Claims>) -> Vec<Claims> {
+        let more = more.and_then(Claims::unless_empty).filter(|more| !self.gone.contains(more));
+        self.gone.iter().cloned().chain(more).collect()
+    }
+
+    fn is_certain(&self) -> bool {
+        self.doubtful.is_none() && self.gone.is_empty()
     }
 
     fn held_in(&self, live: &Value, inputs: &Value) -> Cow<'_, Option<Claims>> {
-        let Some(doubtful) = &self.doubtful else { return Cow::Borrowed(&self.held) };
-        let confirmed = doubt::confirmed(Keyer::new(inputs), self.object.get(), doubtful, live);
-        Cow::Owned(Claims::union(self.held.clone(), Some(confirmed)))
+        if self.is_certain() {
+            return Cow::Borrowed(&self.held);
+        }
+        let (object, keyer) = (self.object.get(), Keyer::new(inputs));
+        let singly = self.doubtful.iter().map(|doubtful| doubt::confirmed(keyer, object, doubtful, live));
+        let together = self.gone.iter().map(|gone| doubt::confirmed_together(keyer, object, gone, live));
+        Cow::Owned(singly.chain(together).map(Some).fold(self.held.clone(), Claims::union))
     }
 
-    /// The entries in `live` that a write of unknown outcome was about, and that now have another
-    /// content. They count as someone else's.
+    /// The owned entries in `live` that are not as the resource wrote them, and so may be someone
+    /// else's by now. Like [foreign](Self::foreign) ones, they are a reason not to delete the object.
+    pub fn altered(&self, live: &Value, inputs: &Value) -> Vec<EntryName> {
+        let held = self.held_in(live, inputs);
+        let claims = At(held.as_ref().as_ref());
+        contents::altered(Keyer::new(inputs), self.object.get(), live, claims, &EntryName::default())
+    }
+
+    /// The entries in `live` that a write of unknown outcome was about, or that went missing, and
+    /// that now have another content. They count as someone else's.
     pub fn disputed(&self, live: &Value, inputs: &Value) -> Vec<EntryName> {
-        if self.doubtful.is_none() {
+        if self.is_certain() {
             return Vec::new();
         }
-        let at_most = Self { held: Claims::union(self.held.clone(), self.doubtful.clone()), ..self.clone() };
+        let in_doubt = self.doubtful.iter().chain(&self.gone).cloned().map(Some);
+        let at_most = Self { held: in_doubt.fold(self.held.clone(), Claims::union), ..self.clone() };
         let never_ours: HashSet<EntryName> = at_most.foreign(live, inputs).into_iter().collect();
         self.foreign(live, inputs).into_iter().filter(|entry| !never_ours.contains(entry)).collect()
     }
@@ -222,7 +185,7 @@ impl Ownership {
             Claims::union(self.offered.clone(), other.offered.clone()),
         );
         let doubtful = Claims::union(self.doubtful.clone(), other.doubtful.clone());
-        Self { held, offered, doubtful, ..self.clone() }
+        Self { held, offered, doubtful, gone: [&self.gone[..], &other.gone].concat(), ..self.clone() }
     }
 
     /// The owned part of `live`, without local fields. `inputs` is shown
@@ -265,6 +228,8 @@ impl Ownership {
         record.set("owned", self.held.as_ref().map(Claims::to_value));
         record.set("offered", self.offered.as_ref().map(Claims::to_value));
         record.set("doubtful", self.doubtful.as_ref().map(Claims::to_value));
+        let gone: Value = self.gone.iter().map(Claims::to_value).collect();
+        record.set("gone", (!gone.is_empty()).then_some(gone));
     }
 
     /// Reads what [`Self::store`] wrote.
@@ -275,6 +240,7 @@ impl Ownership {
             held: read("owned"),
             offered: read("offered"),
             doubtful: read("doubtful"),
+            gone: record.get("gone").items().iter().map(Claims::from_value).collect(),
             importing: false,
         }
     }

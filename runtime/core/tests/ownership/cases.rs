@@ -76,7 +76,7 @@ fn an_entry_in_doubt_that_has_another_content_is_someone_elses() {
 
     // Drift does not end a claim that the write left alone, or one that a read has confirmed.
     let sure = unsure.confirmed(&matchers("us", ["new", "kept"]).into());
-    assert_eq!(merged(&sure, json!({}), matchers("drifted", ["new", "kept"]), Policy::default()), json!({}));
+    assert_eq!(sure.foreign(&matchers("drifted", ["new", "kept"]).into(), &Value::Null), []);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The three-way merge, on a small URL map.
 
 mod cases;
+mod contents;
 mod owners;
 
 use std::sync::LazyLock;
@@ -23,6 +24,7 @@ static PACKAGE: LazyLock<Package> = LazyLock::new(|| {
         "redirect": string,
         "hostRules": shared("HostRule", json!({"members": "hosts"})),
         "matchers": shared("Matcher", json!({"key": ["name"]})),
+        "keys": {"type": "array", "items": string, "secret": true, "language": {"sutler": {"list": "set", "shared": true}}},
         "labels": {"type": "object", "additionalProperties": string, "language": {"sutler": {"shared": true}}},
     });
     let object = |properties: Json| json!({"type": "object", "properties": properties});
@@ -36,9 +38,16 @@ static PACKAGE: LazyLock<Package> = LazyLock::new(|| {
         "types": {
             "t:index:HostRule": object(json!({"hosts": strings, "to": string})),
             "t:index:PathRule": object(json!({"paths": strings, "to": string})),
-            "t:index:RouteRule": object(json!({"priority": {"type": "integer"}, "to": string})),
+            "t:index:RouteRule": object(json!({
+                "priority": {"type": "integer"},
+                "to": string,
+                "password": {"type": "string", "secret": true},
+                "share": {"type": "number"},
+                "methods": strings,
+            })),
             "t:index:Matcher": object(json!({
                 "name": string,
+                "note": string,
                 "to": string,
                 "pathRules": shared("PathRule", json!({"members": "paths"})),
                 "routeRules": shared("RouteRule", json!({"key": ["priority"]})),

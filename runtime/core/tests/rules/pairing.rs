@@ -2,6 +2,7 @@
 
 use sutler_core::canonical::Comparer;
 use sutler_core::check::check;
+use sutler_core::descriptor::FieldSort;
 use sutler_core::diff::Diff;
 use sutler_core::fill;
 use sutler_core::reconcile::reconcile;
@@ -38,7 +39,7 @@ fn diff(old: Json, new: Json) -> Diff {
 fn settles(declared: Json, remote: Json) -> bool {
     let (comparer, mut declared) = (Comparer::new(&Value::Null), value(declared));
     let state = reconcile(comparer, slot(), &declared, value(remote));
-    fill::inherit(comparer, slot(), &mut declared, &state, |field| field.computed);
+    fill::inherit(comparer, slot(), &mut declared, &state, FieldSort::Computed);
     Diff::between(slot(), &state, &declared, true).is_empty()
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use sutler_core::canonical::Comparer;
-use sutler_core::descriptor::{Field, Slot};
+use sutler_core::descriptor::{Field, FieldSort, Slot};
 use sutler_core::diff::Diff;
 use sutler_core::reconcile::reconcile;
 use sutler_core::{Path, Step, Value, fill, secrets};
@@ -194,7 +194,7 @@ fn difference(slot: Slot, expected: &Value, mut found: Value) -> Option<String> 
         });
     }
     let found = reconcile(Comparer::new(&scope), slot, &expected, found);
-    fill::inherit(Comparer::new(&scope), slot, &mut expected, &found, |field| field.computed);
+    fill::inherit(Comparer::new(&scope), slot, &mut expected, &found, FieldSort::Computed);
     let diff = Diff::between(slot, &found, &expected, false);
     let path = &diff.changes().first()?.path;
     let at = |value| path.find(value).unwrap_or(&Value::Null).to_json();

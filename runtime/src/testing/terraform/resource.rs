@@ -1,9 +1,9 @@
 //! A resource's life under Terraform.
 
 use bytes::Bytes;
-use sutler_core::Value;
 use sutler_core::descriptor::ResourceType;
 use sutler_core::path::Trail;
+use sutler_core::{Value, repeats};
 use sutler_cty::Form;
 
 use super::rules::{Planned, compatible, plan_valid};
@@ -61,7 +61,10 @@ impl Driver {
 
     pub fn snapshot(&self) -> Option<Snapshot> {
         let id = self.stored.value.as_map()?.get("id").and_then(Value::as_str).unwrap_or_default().to_owned();
-        let document = self.schema().document(&self.stored.value);
+        let mut document = self.schema().document(&self.stored.value);
+        // An entry of a set may stand for several, which only private state says.
+        let private = Value::from_json(&String::from_utf8_lossy(&self.stored.private)).unwrap_or_default();
+        repeats::restore(self.ty.inputs.into(), &mut document.inputs, private.get("repeats"));
         Some(Snapshot {
             id,
             inputs: document.inputs,

@@ -5,10 +5,12 @@
 
 mod imports;
 mod steps;
+mod taken;
 
 use std::collections::BTreeSet;
 
-use compute_emulator::{Emulator, LINK_BASE, On, PROJECT, Phase};
+use compute_emulator::{Emulator, On, PROJECT, Phase};
+use engines::url_map::{link, sites};
 use engines::{Engine, Program, Provider, Resource, ResourceType, Running, Signal, Stack, Step};
 use serde_json::{Value, json};
 use steps::{Held, Subject};
@@ -33,20 +35,6 @@ struct Trial {
     subjects: Vec<Subject>,
     /// The resources that set `adopt` for now.
     adopting: BTreeSet<String>,
-}
-
-/// For each name, a host with a matcher of that name.
-fn sites(names: &[&str]) -> Value {
-    let rule = |name: &&str| json!({"hosts": [format!("{name}.example.com")], "pathMatcher": name});
-    let matcher = |name: &&str| json!({"name": name, "defaultService": link(name)});
-    json!({
-        "hostRules": names.iter().map(rule).collect::<Value>(),
-        "pathMatchers": names.iter().map(matcher).collect::<Value>(),
-    })
-}
-
-fn link(backend: &str) -> String {
-    format!("{LINK_BASE}projects/{PROJECT}/global/backendServices/{backend}")
 }
 
 /// The sorted names of a map's sites, each of which must be whole.

@@ -3,6 +3,8 @@
 //! Each seed is one schema with 64 lifecycles, which share every run of the engine.
 //! `RANDOM_SEEDS=100..132` runs other schemas than the usual ones.
 
+mod sets;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 

@@ -55,3 +55,28 @@ fn an_asset_in_a_plain_value_needs_no_stored_hash() {
     let list = json!([{"file": {KIND: ASSET, "text": "x"}, "size": 0}]);
     holds(json!({"list": "set", "terraformForm": "value"}), entry, &[(list, &[])]);
 }
+
+/// A Terraform set, as nested attributes and as blocks.
+fn forced_sets() -> [Json; 2] {
+    [false, true].map(|block| json!({"list": "set", "terraformForm": "set", "block": block}))
+}
+
+#[test]
+fn entries_of_a_set_may_come_out_equal() {
+    let entry = json!({"name": string(json!({})), "zone": string(json!({"computed": true}))});
+    // The API fills in "new".
+    let twins = json!([{"name": "a"}, {"name": "a", "zone": "new"}]);
+    let more = json!([{"name": "a"}, {"name": "a", "zone": "new"}, {"name": "b"}]);
+    let edits: [(Json, &[&str]); 4] =
+        [(twins.clone(), &[]), (more, &[]), (twins.clone(), &["list[0].name"]), (twins, &["list"])];
+    forced_sets().into_iter().for_each(|rules| holds(rules, entry.clone(), &edits));
+}
+
+#[test]
+fn a_default_may_make_entries_of_a_set_equal() {
+    let entry = json!({"name": string(json!({})), "mode": {"type": "string", "default": "r"}});
+    let twins = json!([{"name": "a"}, {"name": "a", "mode": "r"}]);
+    let more = json!([{"name": "a"}, {"name": "a", "mode": "r"}, {"name": "b"}]);
+    let edits: [(Json, &[&str]); 2] = [(twins, &[]), (more, &[])];
+    forced_sets().into_iter().for_each(|rules| holds(rules, entry.clone(), &edits));
+}
