@@ -1,7 +1,8 @@
 //! No schema makes the generator panic.
 
+use codegen::Source;
 use fastrand::Rng;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{EVERY, generate};
 
@@ -32,12 +33,11 @@ fn pointers(value: &Value, path: &str, all: &mut Vec<String>) {
     }
 }
 
-#[test]
-fn edited_schemas_give_code_or_errors() {
-    let (original, mut places): (Value, _) = (EVERY.parse().unwrap(), Vec::new());
+/// 250 seeded edits of a text.
+fn edits(original: Value) -> impl Iterator<Item = String> {
+    let mut places = Vec::new();
     pointers(&original, "", &mut places);
-    let mut accepted = 0;
-    for seed in 0..250 {
+    (0..250).map(move |seed| {
         let (mut rng, mut schema) = (Rng::with_seed(seed), original.clone());
         for _ in 0..rng.usize(1..4) {
             let odd = *rng.choice(ODD).unwrap();
@@ -57,7 +57,35 @@ fn edited_schemas_give_code_or_errors() {
         if rng.u8(..8) == 0 {
             text.insert_str(text.floor_char_boundary(rng.usize(..text.len())), rng.choice(ODD).unwrap());
         }
-        accepted += usize::from(generate(text).is_ok());
-    }
+        text
+    })
+}
+
+#[test]
+fn edited_schemas_give_code_or_errors() {
+    let accepted = edits(EVERY.parse().unwrap()).filter(|text| generate(text).is_ok()).count();
+    assert!((10..240).contains(&accepted), "{accepted} were accepted");
+}
+
+#[test]
+fn edited_dumps_give_schemas_or_errors() {
+    let plain = json!({"type": ["set", ["object", {"tags": ["map", "string"]}]], "optional": true});
+    let nested =
+        json!({"optional": true, "nested_type": {"nesting_mode": "map", "attributes": {"x": plain}}});
+    let inner = json!({"nesting_mode": "list", "max_items": 1, "block": {"attributes": {"y": nested}}});
+    let schema =
+        json!({"version": 1, "block": {"attributes": {"z": plain}, "block_types": {"inner": inner}}});
+    let provider = json!({
+        "provider": schema,
+        "resource_schemas": {"acme_thing": schema},
+        "data_source_schemas": {"acme_thing": schema},
+        "functions": {"join": {"return_type": "string", "parameters": [{"name": "a", "type": "dynamic"}]}},
+    });
+    let import = |text: &String| {
+        let imported = codegen::import::import(&Source::new("dump.json", text.as_bytes())?, None, &[])?;
+        generate(imported.schema.to_string())
+    };
+    let dumps = edits(json!({"provider_schemas": {"example.com/a/acme": provider}}));
+    let accepted = dumps.filter(|text| import(text).is_ok()).count();
     assert!((10..240).contains(&accepted), "{accepted} were accepted");
 }

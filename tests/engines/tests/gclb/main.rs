@@ -8,8 +8,10 @@ mod lifecycle;
 mod official;
 mod scenarios;
 mod sdk;
+mod secrets;
 
-use compute_emulator::{Emulator, LINK_BASE, PROJECT};
+use compute_emulator::{Emulator, LINK_BASE};
+use engines::url_map::{link, sites};
 use engines::{Engine, Program, Provider, Resource, ResourceType, Stack};
 use serde_json::{Value, json};
 
@@ -39,10 +41,6 @@ fn emulator_with(entries: Value) -> Emulator {
     emulator
 }
 
-fn link(backend: &str) -> String {
-    format!("{LINK_BASE}projects/{PROJECT}/global/backendServices/{backend}")
-}
-
 /// `base` with the fields of `more`. A null removes one.
 fn with(mut base: Value, more: Value) -> Value {
     let fields = base.as_object_mut().unwrap();
@@ -64,16 +62,6 @@ fn routes_named(name: &str, entries: Value) -> Resource {
 /// The resource `routes`, with entries in `front`.
 fn routes(entries: Value) -> Program {
     Program::new().resource(routes_named("routes", entries))
-}
-
-/// For each name, the host `NAME.example.com` with a matcher and a backend of that name.
-fn sites(names: &[&str]) -> Value {
-    let rule = |name: &&str| json!({"hosts": [format!("{name}.example.com")], "pathMatcher": name});
-    let matcher = |name: &&str| json!({"name": name, "defaultService": link(name)});
-    json!({
-        "hostRules": names.iter().map(rule).collect::<Value>(),
-        "pathMatchers": names.iter().map(matcher).collect::<Value>(),
-    })
 }
 
 fn items(list: &Value) -> &[Value] {

@@ -1,5 +1,7 @@
 //! Both protocols, spoken to a real process.
 
+#[cfg(target_os = "linux")]
+mod limits;
 mod pulumi;
 mod pulumi_values;
 #[cfg(unix)]

@@ -13,6 +13,9 @@ use tokio::net::UnixStream;
 
 use crate::{Process, command};
 
+pub const COOKIE: (&str, &str) =
+    ("TF_PLUGIN_MAGIC_COOKIE", "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2");
+
 type Identity = rcgen::CertifiedKey<rcgen::KeyPair>;
 
 fn identity() -> Identity {
@@ -21,7 +24,7 @@ fn identity() -> Identity {
 
 fn start(cli: Option<&Identity>) -> Process {
     let mut command = command();
-    command.env("TF_PLUGIN_MAGIC_COOKIE", "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2");
+    command.envs([COOKIE]);
     command.env("PLUGIN_PROTOCOL_VERSIONS", "6,5");
     if let Some(cli) = cli {
         let body = STANDARD.encode(cli.cert.der());
@@ -37,7 +40,7 @@ fn handshake_field(process: &Process, position: usize) -> &str {
     process.handshake.split('|').nth(position).unwrap()
 }
 
-async fn plain(process: &Process) -> Result<Client> {
+pub async fn plain(process: &Process) -> Result<Client> {
     Client::over(UnixStream::connect(handshake_field(process, 3)).await?, "localhost").await
 }
 
@@ -112,7 +115,11 @@ fn document(value: &Option<DynamicValue>) -> Option<Document> {
     Codec::default().decode(&form(), &value.as_ref().unwrap().msgpack).unwrap()
 }
 
-async fn validate(client: &Client, type_name: &str, config: Option<DynamicValue>) -> Vec<(String, String)> {
+pub async fn validate(
+    client: &Client,
+    type_name: &str,
+    config: Option<DynamicValue>,
+) -> Vec<(String, String)> {
     let request =
         ValidateResourceRequest { type_name: type_name.to_owned(), config, client_capabilities: None };
     let reply: Diagnostics =
@@ -163,9 +170,6 @@ async fn bad_requests_get_diagnostics_and_the_process_lives_on() {
     let client = plain(&process).await.unwrap();
     let unknown = validate(&client, "files_flie", None).await;
     assert_eq!(unknown[0].0, "unknown resource type `files_flie`; did you mean `files_file`?");
-
-    let deep = Some(DynamicValue { msgpack: vec![0x91; 1_000_000].into(), ..DynamicValue::default() });
-    assert!(validate(&client, "files_file", deep).await[0].0.contains("nested more than 128 levels"));
 
     let both = validate(&client, "files_file", value(json!({"path": ""}))).await;
     let places: Vec<&str> = both.iter().map(|(summary, _)| summary.as_str()).collect();
