@@ -1,6 +1,7 @@
 //! What one resource wants of a map.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use gclb_compute::MapId;
 use sutler::ownership::{Conflict, ConflictKind, EntryName, Ownership, Policy};
@@ -46,16 +47,38 @@ impl Change {
 
     /// The map with the change made. It equals `live` if there is nothing to write.
     pub fn apply(&self, live: &Value) -> Result<Value, Vec<Conflict>> {
+        let owner = self.owner_in(live);
         if let Some(adopted) = &self.adopted {
             let staying = adopted.view(live, &Value::Null, self.policy);
-            return self.owner.union(adopted).merge(&staying, live, self.policy);
+            return owner.union(adopted).merge(&staying, live, self.policy);
         }
-        let mut merged = self.owner.merge(&self.declared, live, self.policy)?;
+        let mut merged = owner.merge(&self.declared, live, self.policy)?;
         if merged != *live {
             keep_one_default(&self.declared, &mut merged);
             wire::sort_route_rules(&mut merged);
         }
         Ok(merged)
+    }
+
+    /// The owner, without the hosts of matchers that have turned out to be someone else's. Such a
+    /// host's rule says little more than the matcher's name, so its content cannot show whose it is.
+    fn owner_in(&self, live: &Value) -> Cow<'_, Ownership> {
+        let disputed = self.owner.disputed(live, &self.declared);
+        let matchers = disputed.iter().filter_map(|entry| match &entry.0[..] {
+            [step] if step.field == "pathMatchers" => Some(&step.key),
+            _ => None,
+        });
+        let matchers: HashSet<&Value> = matchers.collect();
+        if matchers.is_empty() {
+            return Cow::Borrowed(&self.owner);
+        }
+        let rules = live.get("hostRules").items().iter();
+        let mut rest = live.clone();
+        rest.set(
+            "hostRules",
+            rules.filter(|rule| !matchers.contains(rule.get("pathMatcher"))).cloned().collect::<Value>(),
+        );
+        Cow::Owned(self.owner.within(&rest, &self.declared))
     }
 
     /// A warning of the entries that stay in `live` because nobody can tell whose they are.

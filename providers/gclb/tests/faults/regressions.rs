@@ -268,3 +268,19 @@ async fn drifted_routes_are_destroyed_after_an_apply() {
         assert_eq!(live(&world), sites(1, &[]));
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_host_rule_that_looks_like_ours_stays_with_anothers_matcher() {
+    for Case { world, api, name, mut us, .. } in cases("alike") {
+        put(&api, &name, &sites(0, &[]));
+        api.inject(On::write().times(2), Fault::Reset);
+        us.apply(&sites(1, &[1])).await.unwrap_err();
+        let mut theirs = whole_map(&sites(2, &[1]));
+        theirs["hostRules"] = whole_map(&sites(1, &[1]))["hostRules"].take();
+        api.put_map(&name, theirs);
+        let before = world.scene().live();
+        us.resource.refresh().await.unwrap();
+        us.resource.destroy().await.unwrap();
+        assert_eq!(world.scene().live(), before);
+    }
+}

@@ -118,6 +118,15 @@ impl Ownership {
         Self { held, gone: self.gone_with(missing), ..self.clone() }
     }
 
+    /// What is owned of `part` of a live object, and no claim on any other entry, even in doubt.
+    pub fn within(&self, part: &Value, inputs: &Value) -> Self {
+        let (mut held, object) = (self.held_in(part, inputs).into_owned(), self.object.get());
+        if let Some(held) = &mut held {
+            held.split_off(object, At(Some(&Claims::of(Keyer::new(inputs), object, part))));
+        }
+        Self { held, doubtful: None, gone: Vec::new(), ..self.clone() }
+    }
+
     fn gone_with(&self, more: Option<Claims>) -> Vec<Claims> {
         let more = more.and_then(Claims::unless_empty).filter(|more| !self.gone.contains(more));
         self.gone.iter().cloned().chain(more).collect()
