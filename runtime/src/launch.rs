@@ -6,12 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::api::provider::Registry;
-use crate::{Result, panics, pulumi, terraform};
+use crate::{Result, panics, pulumi, terraform, workers};
 
-/// Engines keep ten or so calls in flight, and these mostly wait on an API.
-const MAX_THREADS: usize = 4;
-/// Room for the rules to recurse through the deepest value allowed, in a debug build too.
-const STACK_SIZE: usize = 16 << 20;
 const WATCH_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(crate) fn run(registry: Registry) -> ExitCode {
@@ -66,17 +62,23 @@ pub(crate) fn announce(line: &str) -> Result<()> {
     Ok(writeln!(stdout, "{line}").and_then(|()| stdout.flush())?)
 }
 
-fn serve(serving: impl Future<Output = Result<()>>) -> Result<()> {
+fn serve(serving: impl Future<Output = Result<()>> + Send) -> Result<()> {
     panics::install_hook();
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, MAX_THREADS);
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(threads)
-        .thread_stack_size(STACK_SIZE)
-        .enable_all()
-        .build()?;
-    let result = runtime.block_on(serving);
-    runtime.shutdown_background();
-    result
+    workers::enable();
+    let run = || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let result = runtime.block_on(serving);
+        runtime.shutdown_background();
+        result
+    };
+    // The main thread is the cheapest to allocate from, but only Unix gives it enough stack.
+    if cfg!(unix) {
+        return run();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(workers::STACK_SIZE).spawn_scoped(scope, run)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 /// Serves both protocols without TLS, for engines that attach to a running provider.

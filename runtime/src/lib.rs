@@ -20,6 +20,7 @@ mod pulumi;
 mod terraform;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod workers;
 
 pub use api::component::{Child, Construct, Inputs, Scope};
 pub use api::context::Context;

@@ -51,6 +51,17 @@ pub(crate) async fn capture<T, Delivery: Future<Output = ()>>(
     tokio::join!(async { REQUEST.scope(sender, work).await }, draining).0
 }
 
+/// Makes `work` log to the present [`capture`], if there is one, from whichever task runs it.
+pub(crate) fn in_this_request<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
+    let request = REQUEST.try_get();
+    async move {
+        match request {
+            Ok(request) => REQUEST.scope(request, work).await,
+            Err(_) => work.await,
+        }
+    }
+}
+
 struct Forwarder {
     level: LevelFilter,
     fallback: Box<dyn Fn(Line) + Send + Sync>,

@@ -53,12 +53,14 @@ impl FunctionHandle<'_> {
                 panics::contain(|| evaluate(args)).flatten().and_then(plain).into()
             }
             FunctionCalls::Lookup(lookup) => {
-                service.run(terms, |api, cx| lookup(api, cx, args)).await.and_then(plain)
+                service.run(terms, move |api, cx| lookup(api, cx, args)).await.and_then(plain)
             }
             FunctionCalls::Method(call) => {
-                service.run(terms, |api, cx| call(api, cx, target, args)).await.and_then(plain)
+                service.run(terms, move |api, cx| call(api, cx, target, args)).await.and_then(plain)
             }
-            FunctionCalls::Ephemeral { open, .. } => service.run(terms, |api, cx| open(api, cx, args)).await,
+            FunctionCalls::Ephemeral { open, .. } => {
+                service.run(terms, move |api, cx| open(api, cx, args)).await
+            }
         };
         if let Ok(lease) = &outcome.result {
             conceal_fields(self.ty.outputs.into(), &lease.value);
@@ -71,11 +73,11 @@ impl FunctionHandle<'_> {
 
     pub async fn renew(self, handle: String) -> Outcome<Option<Duration>> {
         let FunctionCalls::Ephemeral { renew, .. } = *self.calls else { return Ok(None).into() };
-        self.service.run(self.terms(), |api, cx| renew(api, cx, handle)).await
+        self.service.run(self.terms(), move |api, cx| renew(api, cx, handle)).await
     }
 
     pub async fn close(self, handle: String) -> Outcome<()> {
         let FunctionCalls::Ephemeral { close, .. } = *self.calls else { return Ok(()).into() };
-        self.service.run(self.terms(), |api, cx| close(api, cx, handle)).await
+        self.service.run(self.terms(), move |api, cx| close(api, cx, handle)).await
     }
 }

@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 use super::Service;
 use crate::api::context::{Notes, Written};
 use crate::api::erased::{Api, Pending};
-use crate::{Context, Error, Result, panics};
+use crate::{Context, Error, Result, panics, workers};
 
 /// How long an interrupted handler may go on when dropping it loses nothing.
 const GRACE: Duration = Duration::from_secs(1);
@@ -51,12 +51,12 @@ pub(super) struct Terms {
 }
 
 impl Service {
-    pub(super) async fn run<T>(
+    pub(super) async fn run<T: Send + 'static>(
         &self,
         terms: Terms,
-        handler: impl FnOnce(Api, Context) -> Pending<T>,
+        handler: impl FnOnce(Api, Context) -> Pending<T> + Send + 'static,
     ) -> Outcome<T> {
-        let session = self.session();
+        let (session, registry) = (self.session(), self.registry.clone());
         if !session.config.is_known() {
             return Err(Error::new(
                 "the provider's settings depend on values that are not known yet; apply those first",
@@ -66,41 +66,45 @@ impl Service {
         if *session.cancel.borrow() {
             return Err(Error::new("the operation was interrupted before it began")).into();
         }
-        let cx = Context::new(
-            Instant::now() + terms.timeout.min(LONGEST),
-            session.cancel.subscribe(),
-            terms.ownership,
-        );
-        let work = async {
+        let Terms { timeout, ownership, creates } = terms;
+        let cx = Context::new(Instant::now() + timeout.min(LONGEST), session.cancel.subscribe(), ownership);
+        let handlers_cx = cx.clone();
+        let work = Box::pin(async move {
             let connect = || async {
-                (self.registry.connect)(session.config.clone())
+                (registry.connect)(session.config.clone())
                     .await
                     .map_err(|error| error.context("configuring the provider"))
             };
-            handler(session.api.get_or_try_init(connect).await?.clone(), cx.clone()).await
-        };
-        let is_unrecorded = || terms.creates && cx.notes().written.is_none();
-        let abandoned = |what: String| {
-            let advice = "; the resource may have been created, so look for it and import it if it was";
-            Error::new(what + if is_unrecorded() { advice } else { "" })
-        };
-        let interrupted = async {
-            cx.cancelled().await;
-            let began = Instant::now();
-            sleep(GRACE).await;
-            while is_unrecorded() && began.elapsed() < GRACE_UNRECORDED {
-                sleep(GRACE).await;
-            }
-        };
-        let result = tokio::select! {
-            biased;
-            result = panics::contain_future(work) => result.flatten(),
-            () = tokio::time::sleep_until(cx.deadline()) => {
-                Err(abandoned(format!("the operation timed out after {}", humantime::format_duration(terms.timeout))))
-            }
-            () = interrupted => Err(abandoned("the operation was interrupted".to_owned())),
-        };
+            handler(session.api.get_or_try_init(connect).await?.clone(), handlers_cx).await
+        });
+        // The notes are complete only once the handler has been dropped, so it is watched on its own thread.
+        let result = workers::run(Box::pin(watch(work, cx.clone(), timeout, creates))).await.flatten();
         let Notes { warnings, written } = std::mem::take(&mut *cx.notes());
         Outcome { result, warnings, written }
+    }
+}
+
+/// Runs `work` until it ends, panics, times out or has been interrupted for long enough.
+async fn watch<T>(work: Pending<T>, cx: Context, timeout: Duration, creates: bool) -> Result<T> {
+    let is_unrecorded = || creates && cx.notes().written.is_none();
+    let abandoned = |what: String| {
+        let advice = "; the resource may have been created, so look for it and import it if it was";
+        Error::new(what + if is_unrecorded() { advice } else { "" })
+    };
+    let interrupted = async {
+        cx.cancelled().await;
+        let began = Instant::now();
+        sleep(GRACE).await;
+        while is_unrecorded() && began.elapsed() < GRACE_UNRECORDED {
+            sleep(GRACE).await;
+        }
+    };
+    tokio::select! {
+        biased;
+        result = panics::contain_future(work) => result.flatten(),
+        () = tokio::time::sleep_until(cx.deadline()) => {
+            Err(abandoned(format!("the operation timed out after {}", humantime::format_duration(timeout))))
+        }
+        () = interrupted => Err(abandoned("the operation was interrupted".to_owned())),
     }
 }

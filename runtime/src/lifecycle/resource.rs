@@ -175,7 +175,8 @@ impl ResourceHandle<'_> {
             ownership: ownership.clone(),
             creates,
         };
-        self.service.run(terms, |api, cx| (self.calls.operate)(api, cx, operation)).await
+        let operate = self.calls.operate;
+        self.service.run(terms, move |api, cx| operate(api, cx, operation)).await
     }
 
     fn is_whole(self, record: &Record) -> bool {
@@ -336,7 +337,7 @@ impl ResourceHandle<'_> {
         };
         let terms =
             Terms { timeout: self.ty.timeout(), ownership: self.owns_nothing().importing(), creates: false };
-        let found = self.service.run(terms, |api, cx| list(api, cx, query)).await;
+        let found = self.service.run(terms, move |api, cx| list(api, cx, query)).await;
         found.and_then(|found| {
             Ok(found.into_iter().map(|remote| self.absorb(remote, &Record::default())).collect())
         })

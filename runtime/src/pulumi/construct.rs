@@ -18,7 +18,7 @@ use crate::api::provider::Member;
 use crate::concealed::{conceal_marked, scrub};
 use crate::grpc::client::Client;
 use crate::lifecycle::declare;
-use crate::{Error, Result, Scope, panics};
+use crate::{Error, Result, Scope, panics, workers};
 
 const REGISTER: &str = "/pulumirpc.ResourceMonitor/RegisterResource";
 
@@ -116,8 +116,9 @@ impl Pulumi {
             request,
         });
         let scope = Scope { name, config: self.service.config(), registrar: children.clone() };
-        let built = self.engine.logging(&urn, panics::contain_future(construct(scope, inputs))).await;
-        let mut outputs = built.flatten().map_err(refusal)?;
+        let work = Box::pin(panics::contain_future(construct(scope, inputs)));
+        let built = self.engine.logging(&urn, workers::run(work)).await;
+        let mut outputs = built.flatten().flatten().map_err(refusal)?;
         secrets::mark_fields(ty.outputs.into(), &mut outputs);
         children.finder.taint(ty.outputs.into(), &mut outputs);
 
