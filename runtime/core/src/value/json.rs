@@ -1,13 +1,16 @@
 //! Values to and from JSON.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
+use hifijson::num::LexWrite;
+use hifijson::str::LexAlloc;
+use hifijson::token::Lex;
+use hifijson::{Expect, SliceLexer};
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use super::{MAX_DEPTH, Number, Value};
+use super::{MAX_DEPTH, Map, Number, Value};
 
 /// Why a text is not JSON.
 pub type JsonError = serde_json::Error;
@@ -15,7 +18,17 @@ pub type JsonError = serde_json::Error;
 impl Value {
     /// Reads JSON text, keeping every digit of its numbers.
     pub fn from_json(text: &str) -> Result<Self, JsonError> {
-        read(serde_json::from_str(text)?, 0)
+        let mut lexer = SliceLexer::new(text.as_bytes());
+        lexer.exactly_one(Lex::ws_peek, |next, lexer| read(next, lexer, 0)).map_err(|refusal| {
+            let cause = match refusal {
+                Refusal::Syntax(error) => error.to_string(),
+                Refusal::Depth => format!("nested more than {MAX_DEPTH} levels deep"),
+                Refusal::Range => "a number is out of range".to_owned(),
+            };
+            let before = &text[..text.floor_char_boundary(text.len() - lexer.as_slice().len())];
+            let (line, last) = (1..).zip(before.split('\n')).last().unwrap_or((1, ""));
+            JsonError::custom(format!("{cause} at line {line} column {}", last.chars().count() + 1))
+        })
     }
 
     /// Compact JSON text. Marks are dropped, and what is unknown becomes null.
@@ -24,29 +37,48 @@ impl Value {
     }
 }
 
-/// Goes through raw slices because serde hands a visitor only a rounded double.
-fn read(raw: &RawValue, depth: usize) -> Result<Value, JsonError> {
+/// Why reading stopped.
+enum Refusal {
+    Syntax(hifijson::Error),
+    Depth,
+    Range,
+}
+
+impl<E: Into<hifijson::Error>> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self::Syntax(error.into())
+    }
+}
+
+/// Reads the value that starts with `next`. serde would hand over only a rounded double.
+fn read(next: u8, lexer: &mut SliceLexer, depth: usize) -> Result<Value, Refusal> {
     if depth > MAX_DEPTH {
-        return Err(JsonError::custom(format!("nested more than {MAX_DEPTH} levels deep")));
+        return Err(Refusal::Depth);
     }
-    let text = raw.get();
-    match text.as_bytes().first() {
-        Some(b'{') => serde_json::from_str::<BTreeMap<String, &RawValue>>(text)?
-            .into_iter()
-            .map(|(key, raw)| Ok((key, read(raw, depth + 1)?)))
-            .collect(),
-        Some(b'[') => serde_json::from_str::<Vec<&RawValue>>(text)?
-            .into_iter()
-            .map(|raw| read(raw, depth + 1))
-            .collect(),
-        Some(b'"') => serde_json::from_str(text).map(Value::String),
-        Some(b't') => Ok(Value::Bool(true)),
-        Some(b'f') => Ok(Value::Bool(false)),
-        Some(b'n') => Ok(Value::Null),
-        _ => Number::parse(text)
-            .map(Value::Number)
-            .ok_or_else(|| JsonError::custom("a number is out of range")),
-    }
+    Ok(match next {
+        b'{' => {
+            let mut entries = Map::new();
+            lexer.discarded().seq(b'}', Lex::ws_peek, |_, lexer| -> Result<(), Refusal> {
+                lexer.expect(Lex::ws_peek, b'"').ok_or(Expect::String)?;
+                let key = lexer.str_string()?.into_owned();
+                lexer.expect(Lex::ws_peek, b':').ok_or(Expect::Colon)?;
+                entries.insert(key, read(lexer.ws_peek().ok_or(Expect::Value)?, lexer, depth + 1)?);
+                Ok(())
+            })?;
+            Value::Map(entries)
+        }
+        b'[' => {
+            let mut items = Vec::new();
+            let item = |next, lexer: &mut _| read(next, lexer, depth + 1).map(|item| items.push(item));
+            lexer.discarded().seq(b']', Lex::ws_peek, item)?;
+            Value::List(items)
+        }
+        b'"' => lexer.discarded().str_string()?.into_owned().into(),
+        b'0'..=b'9' | b'-' => {
+            Value::Number(Number::parse(lexer.num_string().validated()?.0).ok_or(Refusal::Range)?)
+        }
+        _ => lexer.null_or_bool().ok_or(Expect::Value)?.into(),
+    })
 }
 
 impl Serialize for Value {

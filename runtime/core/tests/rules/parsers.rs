@@ -60,3 +60,27 @@ fn json_nested_past_the_limit_is_refused() {
     assert!(nested(128).is_ok());
     assert!(nested(100_000).unwrap_err().to_string().contains("nested more than 128 levels"));
 }
+
+#[test]
+fn json_is_read_and_refused_as_serde_json_does() {
+    let pieces = [
+        "{", "}", "[", "]", "[]", ",", ":", "\"a\":", "\"", "\\", "\\n", "\\u00e9", "\\ud83d", "\\ude00",
+        "é", "\n", " ", "0", "1", "-", ".5", "true", "null", "nul", "\"a\"",
+    ];
+    let (mut rng, mut read) = (Rng::with_seed(4), 0);
+    for _ in 0..100_000 {
+        let inner = noise(&mut rng, &pieces);
+        let text = rng.choice([format!("\"{inner}\""), format!("{{\"a\":{inner}}}"), inner]).unwrap();
+        let theirs = serde_json::from_str::<serde_json::Value>(&text).ok().map(Value::from);
+        read += usize::from(theirs.is_some());
+        assert_eq!(Value::from_json(&text).ok(), theirs, "{text}");
+    }
+    assert!(read > 5_000, "{read}");
+}
+
+#[test]
+fn an_error_in_json_names_its_place() {
+    let error = Value::from_json("{\n  \"é\": [1 2]\n}").unwrap_err();
+    assert_eq!(error.to_string(), "comma or end of sequence expected at line 2 column 11");
+    assert_eq!((error.line(), error.column()), (2, 11));
+}
