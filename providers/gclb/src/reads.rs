@@ -49,6 +49,7 @@ impl Reads {
         let read = {
             let mut latest = locked(&self.latest);
             if !latest.get(id).is_some_and(|read| read.can_be_shared()) {
+                latest.retain(|_, read| read.can_be_shared());
                 latest.insert(id.clone(), Arc::new(Read { began: Instant::now(), result: OnceCell::new() }));
             }
             latest[id].clone()

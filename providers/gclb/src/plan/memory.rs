@@ -1,7 +1,7 @@
 //! What this process has seen of the run that it serves. A plan is asked about one resource at a
 //! time, and is told nothing of the others.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Mutex;
 
 use gclb_compute::MapId;
@@ -31,7 +31,7 @@ pub struct Plans {
 
 impl Default for Plans {
     fn default() -> Self {
-        let compared_earlier = locked(&COMPARED).len();
+        let compared_earlier = locked(&COMPARED).count;
         Self { planned: Mutex::default(), refreshed: Mutex::default(), compared_earlier }
     }
 }
@@ -44,11 +44,34 @@ struct Compared {
     inputs: UrlMapRoutes,
 }
 
+/// The latest comparisons, each with its number.
+struct Comparisons {
+    latest: VecDeque<(usize, Compared)>,
+    count: usize,
+}
+
+impl Comparisons {
+    /// More than a run makes, but a provider under `--debug` serves one run after another.
+    const KEPT: usize = 10_000;
+
+    const fn new() -> Self {
+        Self { latest: VecDeque::new(), count: 0 }
+    }
+
+    fn add(&mut self, compared: Compared) {
+        if self.latest.len() == Self::KEPT {
+            self.latest.pop_front();
+        }
+        self.latest.push_back((self.count, compared));
+        self.count += 1;
+    }
+}
+
 /// The `diff` hook runs without a handler, so this belongs to the process.
-static COMPARED: Mutex<Vec<Compared>> = Mutex::new(Vec::new());
+static COMPARED: Mutex<Comparisons> = Mutex::new(Comparisons::new());
 
 pub fn note_compared(prior: &sutler::State<UrlMapRoutes>, inputs: &UrlMapRoutes) {
-    locked(&COMPARED).push(Compared {
+    locked(&COMPARED).add(Compared {
         map: prior.id.clone(),
         numeric_id: prior.outputs.numeric_id.clone(),
         prior: prior.inputs.clone(),
@@ -83,11 +106,11 @@ impl Plans {
         if conflicts == 0 {
             return false;
         }
-        let is_about_map = |(_, compared): &(usize, &Compared)| {
+        let is_about_map = |(_, compared): &&(usize, Compared)| {
             compared.map == id.to_string() && map.get("id").as_str() == Some(&compared.numeric_id)
         };
         let mut stays = false;
-        for (position, compared) in locked(&COMPARED).iter().enumerate().filter(is_about_map) {
+        for (position, compared) in locked(&COMPARED).latest.iter().filter(is_about_map) {
             let left = conflicts_with(&Ownership::of::<UrlMapRoutes>(&compared.prior.clone().into_value()));
             let wanted = compared.inputs.clone().into_value();
             let is_same = ["hostRules", "pathMatchers", "tests"]
@@ -96,11 +119,27 @@ impl Plans {
             if is_same && left == 0 {
                 return true;
             }
-            stays |= position >= self.compared_earlier && left < conflicts;
+            stays |= *position >= self.compared_earlier && left < conflicts;
         }
         let refreshed = locked(&self.refreshed);
         let leaving =
             refreshed.get(id).into_iter().flatten().fold(change.owner.clone(), |all, one| all.union(one));
         !stays && conflicts_with(&leaving) == 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_oldest_comparisons_go_and_the_rest_keep_their_numbers() {
+        let mut comparisons = Comparisons::new();
+        for number in 0..Comparisons::KEPT + 2 {
+            let (prior, inputs) = Default::default();
+            comparisons.add(Compared { map: number.to_string(), numeric_id: String::new(), prior, inputs });
+        }
+        let (number, oldest) = &comparisons.latest[0];
+        assert_eq!((comparisons.latest.len(), *number, oldest.map.as_str()), (Comparisons::KEPT, 2, "2"));
     }
 }
