@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use sutler_core::descriptor::{FunctionKind, Package};
+use sutler_core::{Failure, Path};
 use sutler_cty::Form;
 
 use super::Terraform;
@@ -22,6 +23,9 @@ pub(super) enum Sort {
 }
 
 impl Sort {
+    const ALL: [Self; 6] =
+        [Self::Resource, Self::List, Self::DataSource, Self::Function, Self::Ephemeral, Self::Action];
+
     fn name(self) -> &'static str {
         match self {
             Self::Resource => "resource",
@@ -65,7 +69,7 @@ impl Entry {
 #[derive(Default)]
 pub(super) struct Catalog {
     provider: OnceLock<Form>,
-    entries: [OnceLock<BTreeMap<String, Entry>>; 6],
+    entries: [OnceLock<BTreeMap<String, Entry>>; Sort::ALL.len()],
 }
 
 impl Catalog {
@@ -76,22 +80,45 @@ impl Catalog {
     /// The members of one sort, by name.
     pub fn entries(&self, package: &Package, sort: Sort) -> &BTreeMap<String, Entry> {
         self.entries[sort as usize].get_or_init(|| {
-            let entry = |position, name| (name, Entry { position, sort, form: OnceLock::new() });
-            let resources = package.resources.iter().enumerate().filter(|(_, ty)| match sort {
-                Sort::Resource => !ty.component,
-                Sort::List => ty.query.is_some(),
-                _ => false,
-            });
-            let functions = package.functions.iter().enumerate().filter(|(_, ty)| Sort::of(ty.kind) == sort);
-            (resources.map(|(position, ty)| entry(position, ty.terraform_name(&package.name))))
-                .chain(
-                    functions.filter_map(|(position, ty)| {
-                        Some(entry(position, ty.terraform_name(&package.name)?))
-                    }),
-                )
-                .collect()
+            let entry = |(name, position)| (name, Entry { position, sort, form: OnceLock::new() });
+            names(package, sort).map(entry).collect()
         })
     }
+
+    /// A failure for each member that another of its name would hide. The generator refuses such
+    /// names, but a derive sees only its own.
+    pub fn clashes(&self, package: &Package) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        for sort in Sort::ALL.into_iter().filter(|sort| *sort != Sort::List) {
+            let token = |position: usize| match sort {
+                Sort::Resource => package.resources[position].name.token(&package.name),
+                _ => package.functions[position].token(&package.name),
+            };
+            for (name, position) in names(package, sort) {
+                let served = self.entries(package, sort)[&name].position;
+                if served != position && token(served) != token(position) {
+                    let (first, second, sort) = (token(position), token(served), sort.name());
+                    let reason = format!(
+                        "`{first}` and `{second}` are both the {sort} `{name}`; give one a `terraform_name`"
+                    );
+                    failures.push(Failure::new(Path::default(), reason));
+                }
+            }
+        }
+        failures
+    }
+}
+
+/// The name and position of each member of one sort.
+fn names(package: &Package, sort: Sort) -> impl Iterator<Item = (String, usize)> {
+    let resources = package.resources.iter().zip(0..).filter(move |(ty, _)| match sort {
+        Sort::Resource => !ty.component,
+        Sort::List => ty.query.is_some(),
+        _ => false,
+    });
+    let functions = package.functions.iter().zip(0..).filter(move |(ty, _)| Sort::of(ty.kind) == sort);
+    (resources.map(|(ty, position)| (ty.terraform_name(&package.name), position)))
+        .chain(functions.filter_map(|(ty, position)| Some((ty.terraform_name(&package.name)?, position))))
 }
 
 impl Terraform {
@@ -110,5 +137,44 @@ impl Terraform {
     pub(super) fn function(&self, sort: Sort, name: &str) -> Result<(FunctionHandle<'_>, &Form)> {
         let (position, form) = self.entry(sort, name)?;
         Ok((self.service.function(position), form))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use sutler_core::descriptor::{Link, Name, ResourceType};
+    use sutler_core::typed::Object;
+
+    use super::*;
+    use crate::api::provider::Registry;
+
+    fn schema_errors(tokens: [&'static str; 2]) -> Vec<String> {
+        let nothing = Link::Code(<()>::descriptor);
+        let resource = |token| ResourceType {
+            name: Name { short: "", token: Some(token), terraform: None },
+            inputs: nothing,
+            outputs: nothing,
+            query: None,
+            component: false,
+        };
+        let mut package = crate::Provider::new("web", "1.0.0", |()| async { Ok(()) }).package().clone();
+        package.resources = tokens.map(resource).into();
+        let connect = Box::new(|_| unreachable!("a schema needs no client"));
+        let registry = Registry { package, connect, members: Vec::new(), functions: Vec::new() };
+        let diagnostics = Terraform::new(Arc::new(registry)).schema().diagnostics;
+        diagnostics.into_iter().map(|diagnostic| diagnostic.summary).collect()
+    }
+
+    #[test]
+    fn two_resources_of_one_terraform_name_are_an_error() {
+        assert_eq!(schema_errors(["web:index:UrlMap", "web:index:Site"]), [""; 0]);
+        assert_eq!(
+            schema_errors(["web:index:UrlMap", "web:index:URLMap"]),
+            [
+                "`web:index:UrlMap` and `web:index:URLMap` are both the resource `web_url_map`; give one a `terraform_name`"
+            ]
+        );
     }
 }

@@ -8,6 +8,7 @@ use sutler_cty::{Attribute, Form, Nesting, Part, Shape, Style};
 
 use super::Terraform;
 use super::catalog::{Entry, Sort};
+use super::diagnostics::Report;
 use super::messages::*;
 
 const MARKDOWN: i32 = 1;
@@ -43,7 +44,8 @@ impl Terraform {
                 .each(Sort::Action, |package, entry| ActionSchema { schema: Some(function(package, entry)) }),
             functions: self.function_schemas(),
             server_capabilities: Some(CAPABILITIES),
-            diagnostics: Vec::new(),
+            diagnostics: Report { errors: self.catalog.clashes(self.service.package()), ..Report::default() }
+                .finish(),
         }
     }
 
