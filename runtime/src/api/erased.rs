@@ -41,7 +41,8 @@ pub(crate) struct ResourceCalls {
     pub list: Option<ListCall>,
     pub operate: fn(Api, Context, Operation) -> Pending<Vec<Record>>,
     pub validate: fn(Value) -> Result<Vec<Failure>, Failure>,
-    pub diff: fn(Record, Value, &mut Diff),
+    /// Takes no inputs where they equal the prior ones, as in most plans, to spare converting them.
+    pub diff: fn(Record, Option<Value>, &mut Diff),
     pub upgrade: fn(&Stored) -> Result<Option<Record>>,
 }
 
@@ -57,8 +58,10 @@ impl ResourceCalls {
             validate: |inputs| Ok(H::validate(&R::from_value(inputs)?)),
             // State left by a failed create has no typed form, and keeps the runtime's own diff.
             diff: |prior, inputs, diff| {
-                if let (Ok(prior), Ok(inputs)) = (State::from_record(prior), R::from_value(inputs)) {
-                    H::diff(&prior, &inputs, diff);
+                if let Ok(prior) = State::from_record(prior)
+                    && let Ok(inputs) = inputs.map(R::from_value).transpose()
+                {
+                    H::diff(&prior, inputs.as_ref().unwrap_or(&prior.inputs), diff);
                 }
             },
             upgrade: |stored| Ok(H::upgrade(stored)?.map(State::into_record)),

@@ -138,7 +138,8 @@ impl ResourceHandle<'_> {
         );
         let mut diff = Diff::between(self.inputs(), &prior.inputs, declared, self.can_update());
         if declared.is_known() {
-            panics::contain(|| (self.calls.diff)(prior.clone(), declared.clone(), &mut diff))?;
+            let changed = (*declared != prior.inputs).then(|| declared.clone());
+            panics::contain(|| (self.calls.diff)(prior.clone(), changed, &mut diff))?;
         }
         if !self.can_update() {
             let paths: Vec<_> = diff
