@@ -118,13 +118,7 @@ fn grouped(
                 .map(|(place, key)| (key, (group, place))),
         );
     }
-    let without_members = |group: &Value| -> Value {
-        group
-            .entries()
-            .filter(|(key, _)| **key != members.name)
-            .map(|(key, value)| (key, value.clone()))
-            .collect()
-    };
+    let without_members = |group: &Value| group.without(&members.name);
     let mut groups: Vec<Group> = Vec::new();
     let mut by_origin_and_body: HashMap<(usize, Value), usize> = HashMap::new();
     for entry in remote {

@@ -99,8 +99,7 @@ pub(crate) fn assume_environment(slot: Slot, value: &mut Value) {
 
 /// The error for a type that the provider lacks, among the `known` ones of its sort.
 pub(crate) fn unknown_type<'a>(sort: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Error {
-    let suggestion = sutler_vocabulary::suggest(name, known.map(String::as_str));
-    let hint = suggestion.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+    let hint = sutler_vocabulary::did_you_mean(name, known.map(String::as_str));
     Error::new(format!("unknown {sort} type `{name}`{hint}"))
 }
 
@@ -113,11 +112,7 @@ pub(crate) fn new_meta(ownership: &sutler_core::ownership::Ownership) -> Value {
 
 /// Seven hexadecimal digits from these random bytes, for a generated name.
 pub(crate) fn name_suffix(random: &[u8]) -> String {
-    hex(random).chars().take(7).collect()
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(random).chars().take(7).collect()
 }
 
 pub(crate) fn random_bytes() -> [u8; 4] {

@@ -12,7 +12,7 @@ use tonic::{Code, Status};
 
 use super::messages::*;
 use super::state::META;
-use super::{Pulumi, received, spelling, status, wire};
+use super::{Pulumi, received_arguments, spelling, status, wire};
 use crate::api::component::{Registered, Registrar, Registration};
 use crate::api::provider::Member;
 use crate::concealed::{conceal_marked, scrub};
@@ -46,7 +46,7 @@ fn refusal(error: Error) -> Status {
 
 /// The component's inputs with their defaults, marks and dependencies.
 fn inputs(slot: Slot, request: &ConstructRequest) -> Result<Value> {
-    let mut inputs = received(&request.inputs.clone().or(Some(Raw::new())))?;
+    let mut inputs = received_arguments(&request.inputs)?;
     declare(slot, &mut inputs);
     secrets::mark_fields(slot, &mut inputs);
     let mut plain = inputs.clone().unmarked();

@@ -7,7 +7,7 @@ use sutler_core::{Failure, Value, secrets};
 use sutler_vocabulary::layout::RECEIVER;
 
 use super::messages::*;
-use super::{Pulumi, received, spelling, state, status, wire};
+use super::{Pulumi, received_arguments, spelling, state, status, wire};
 use crate::grpc::client::Client;
 use crate::lifecycle::{FunctionHandle, unknown_type};
 use crate::{Error, Result, Target};
@@ -70,7 +70,7 @@ impl Pulumi {
 
     pub(super) async fn invoke(&self, request: InvokeRequest) -> Result<InvokeResponse> {
         let function = self.function(&request.tok)?;
-        let marked = received(&request.args.or(Some(Raw::new())))?;
+        let marked = received_arguments(&request.args)?;
         let (is_secret, mut args) = (marked.has_secret(), marked.unmarked());
         let answer = match function.prepare(&mut args, spelling) {
             failures if !failures.is_empty() => Err(failures),
@@ -85,7 +85,7 @@ impl Pulumi {
 
     pub(super) async fn call_method(&self, request: CallRequest) -> Result<CallResponse> {
         let function = self.function(&request.tok)?;
-        let mut marked = received(&request.args.clone().or(Some(Raw::new())))?;
+        let mut marked = received_arguments(&request.args)?;
         let mut urns: BTreeSet<String> =
             request.arg_dependencies.values().flat_map(|given| given.urns.iter().cloned()).collect();
         urns.extend(marked.dependencies());

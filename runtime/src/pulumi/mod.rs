@@ -74,6 +74,11 @@ fn received(raw: &Option<Raw>) -> Result<Value> {
     wire::decode(raw).inspect(conceal_marked)
 }
 
+/// As [`received`], for arguments, where an absent struct is an empty one.
+fn received_arguments(raw: &Option<Raw>) -> Result<Value> {
+    received(&Some(raw.clone().unwrap_or_default()))
+}
+
 /// The type and the name in `urn:pulumi:STACK::PROJECT::PARENT$TYPE::NAME`.
 fn split_urn(urn: &str) -> (&str, &str) {
     let mut parts = urn.splitn(4, "::").skip(2);

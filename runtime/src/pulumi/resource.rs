@@ -9,7 +9,7 @@ use tonic::{Code, Status};
 use super::check::Declared;
 use super::messages::*;
 use super::state::{META, Saved};
-use super::{Pulumi, received, spelling, status, wire};
+use super::{Pulumi, received, received_arguments, spelling, status, wire};
 use crate::api::state::Record;
 use crate::concealed::scrub;
 use crate::lifecycle::{Applied, Kept, ResourceHandle, declare};
@@ -172,7 +172,7 @@ impl Pulumi {
             .query
             .ok_or_else(|| Error::new(format!("`{}` cannot be listed", request.token)))?
             .into();
-        let mut query = received(&request.query.or(Some(Raw::new())))?.unmarked();
+        let mut query = received_arguments(&request.query)?.unmarked();
         declare(slot, &mut query);
         Error::unless_empty(check(slot, &query, spelling))?;
         if !query.is_known() {

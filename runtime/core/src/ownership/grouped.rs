@@ -40,13 +40,7 @@ pub fn merge(
     place: &Place,
 ) -> Value {
     let (keyer, slot) = (merger.keyer, Slot::of(field).item());
-    let body_of = |group: &Value| -> Value {
-        group
-            .entries()
-            .filter(|(name, _)| **name != members.name)
-            .map(|(name, value)| (name, value.clone()))
-            .collect()
-    };
+    let body_of = |group: &Value| group.without(&members.name);
     let bodies: Vec<Value> = declared.items().iter().map(body_of).collect();
     let mut groups: Vec<Group> = live
         .items()

@@ -170,6 +170,11 @@ impl Value {
         }
     }
 
+    /// A copy of a map's other entries.
+    pub(crate) fn without(&self, key: &str) -> Self {
+        self.entries().filter(|(name, _)| *name != key).map(|(name, value)| (name, value.clone())).collect()
+    }
+
     /// Sets an object's property; null removes it. A null `self` first becomes an object, and
     /// anything else that is no map stays as it is.
     pub fn set(&mut self, key: &str, value: impl Into<Self>) {
