@@ -1,4 +1,7 @@
 //! Handlers without their types. These few functions are all that is compiled for each member.
+//!
+//! Each closure, `?` or combinator on a resource's types is one or two more functions that every
+//! debug build walks and links for every resource. So resources get plain functions and `match`.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -22,6 +25,17 @@ pub(crate) type Pending<T> = BoxFuture<'static, Result<T>>;
 fn typed<H: 'static>(api: &Api) -> &H {
     api.downcast_ref().expect("a provider has one handler type")
 }
+
+/// `?`, without its instances.
+macro_rules! attempt {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(error) => return Err(From::from(error)),
+        }
+    };
+}
+pub(super) use attempt;
 
 /// A call that needs the client.
 pub(crate) enum Operation {
@@ -54,17 +68,10 @@ impl ResourceCalls {
             }),
             can_plan: is_written(|(api, cx, prior, inputs)| <H as Handler<R>>::plan(api, cx, prior, inputs)),
             list: list_if_written::<H, R, _, _>(|(api, cx, query)| <H as Handler<R>>::list(api, cx, query)),
-            operate: |api, cx, operation| Box::pin(operate::<H, R>(api, cx, operation)),
-            validate: |inputs| Ok(H::validate(&R::from_value(inputs)?)),
-            // State left by a failed create has no typed form, and keeps the runtime's own diff.
-            diff: |prior, inputs, diff| {
-                if let Ok(prior) = State::from_record(prior)
-                    && let Ok(inputs) = inputs.map(R::from_value).transpose()
-                {
-                    H::diff(&prior, inputs.as_ref().unwrap_or(&prior.inputs), diff);
-                }
-            },
-            upgrade: |stored| Ok(H::upgrade(stored)?.map(State::into_record)),
+            operate: operate::<H, R>,
+            validate: validate::<H, R>,
+            diff: diff::<H, R>,
+            upgrade: upgrade::<H, R>,
         }
     }
 }
@@ -89,29 +96,53 @@ fn list_if_written<H: Handler<R>, R: Resource, Arguments, Future>(
     })
 }
 
-async fn operate<H: Handler<R>, R: Resource>(
-    api: Api,
-    cx: Context,
-    operation: Operation,
-) -> Result<Vec<Record>> {
-    let (api, cx) = (typed::<H>(&api), &cx);
-    let restore = |prior: Option<Record>| prior.map(State::from_record).transpose();
-    let mut records = Vec::new();
-    let mut keep = |state: State<R>| records.push(state.into_record());
-    match operation {
-        Operation::Create(inputs) => keep(api.create(cx, R::from_value(inputs)?).await?),
-        Operation::Read(id, prior) => {
-            if let Some(state) = api.read(cx, &id, restore(prior)?).await? {
-                keep(state);
+fn operate<H: Handler<R>, R: Resource>(api: Api, cx: Context, operation: Operation) -> Pending<Vec<Record>> {
+    Box::pin(async move {
+        let (api, cx) = (typed::<H>(&api), &cx);
+        let state = match operation {
+            Operation::Create(inputs) => attempt!(api.create(cx, attempt!(R::from_value(inputs))).await),
+            Operation::Read(id, prior) => match attempt!(api.read(cx, &id, attempt!(restore(prior))).await) {
+                Some(state) => state,
+                None => return Ok(Vec::new()),
+            },
+            Operation::Update(prior, inputs) => {
+                let (prior, inputs) = (attempt!(State::from_record(prior)), attempt!(R::from_value(inputs)));
+                attempt!(api.update(cx, prior, inputs).await)
             }
-        }
-        Operation::Update(prior, inputs) => {
-            keep(api.update(cx, State::from_record(prior)?, R::from_value(inputs)?).await?)
-        }
-        Operation::Delete(state) => api.delete(cx, State::from_record(state)?).await?,
-        Operation::Plan(prior, inputs) => api.plan(cx, restore(prior)?, R::from_value(inputs)?).await?,
+            Operation::Delete(state) => {
+                api.delete(cx, attempt!(State::from_record(state))).await?;
+                return Ok(Vec::new());
+            }
+            Operation::Plan(prior, inputs) => {
+                api.plan(cx, attempt!(restore(prior)), attempt!(R::from_value(inputs))).await?;
+                return Ok(Vec::new());
+            }
+        };
+        Ok(vec![state.into_record()])
+    })
+}
+
+fn restore<R: Resource>(prior: Option<Record>) -> Result<Option<State<R>>, Failure> {
+    let Some(prior) = prior else { return Ok(None) };
+    Ok(Some(attempt!(State::from_record(prior))))
+}
+
+fn validate<H: Handler<R>, R: Resource>(inputs: Value) -> Result<Vec<Failure>, Failure> {
+    Ok(H::validate(&attempt!(R::from_value(inputs))))
+}
+
+/// State left by a failed create has no typed form, and keeps the runtime's own diff.
+fn diff<H: Handler<R>, R: Resource>(prior: Record, inputs: Option<Value>, diff: &mut Diff) {
+    let Ok(prior) = State::from_record(prior) else { return };
+    let Some(inputs) = inputs else { return H::diff(&prior, &prior.inputs, diff) };
+    if let Ok(inputs) = R::from_value(inputs) {
+        H::diff(&prior, &inputs, diff);
     }
-    Ok(records)
+}
+
+fn upgrade<H: Handler<R>, R: Resource>(stored: &Stored) -> Result<Option<Record>> {
+    let Some(state) = attempt!(H::upgrade(stored)) else { return Ok(None) };
+    Ok(Some(state.into_record()))
 }
 
 /// A function's handler.

@@ -6,6 +6,7 @@ use sutler_core::descriptor::{Link, ObjectType};
 use sutler_core::typed::{Object, Resource, Typed};
 use sutler_core::{Failure, Value};
 
+use super::erased::attempt;
 use crate::Result;
 
 /// A resource that exists.
@@ -27,8 +28,8 @@ impl<R: Resource> State<R> {
     pub(crate) fn from_record(record: Record) -> Result<Self, Failure> {
         Ok(Self {
             id: record.id,
-            inputs: R::from_value(record.inputs)?,
-            outputs: Typed::from_value(record.outputs)?,
+            inputs: attempt!(R::from_value(record.inputs)),
+            outputs: attempt!(Typed::from_value(record.outputs)),
         })
     }
 
