@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::contents::Digest;
 use super::entries::{Keyer, claims_itself, container};
 use crate::Value;
 use crate::descriptor::{Field, ObjectType};
@@ -9,9 +10,22 @@ use crate::descriptor::{Field, ObjectType};
 /// Under a container's key, this says that the container itself is claimed and not only children.
 pub const ITSELF: &str = "*";
 
+/// Under an entry's key in stored state, this holds the digests of the contents that it may have.
+const CONTENTS: &str = "=";
+
 /// A tree whose levels alternate between field names and entry keys.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Claims(pub BTreeMap<String, Claims>);
+pub struct Claims {
+    pub below: BTreeMap<String, Claims>,
+    /// At an entry: the contents that it may have, sorted.
+    pub contents: Vec<Digest>,
+}
+
+impl FromIterator<(String, Self)> for Claims {
+    fn from_iter<I: IntoIterator<Item = (String, Self)>>(below: I) -> Self {
+        Self { below: below.into_iter().collect(), contents: Vec::new() }
+    }
+}
 
 impl Claims {
     pub fn of(keyer: Keyer, object: &'static ObjectType, declared: &Value) -> Self {
@@ -22,10 +36,8 @@ impl Claims {
         let set = object
             .remote_fields()
             .filter(|field| (with_body || field.shared) && !declared.get(&field.name).is_null());
-        Self(
-            set.map(|field| (field.name.clone(), Self::of_field(keyer, field, declared.get(&field.name))))
-                .collect(),
-        )
+        set.map(|field| (field.name.clone(), Self::of_field(keyer, field, declared.get(&field.name))))
+            .collect()
     }
 
     fn of_field(keyer: Keyer, field: &'static Field, declared: &Value) -> Self {
@@ -39,12 +51,18 @@ impl Claims {
             let Some(object) = container(field) else { return Self::default() };
             let itself = claims_itself(field, object, value);
             let mut claims = Self::of_fields(keyer, object, value, itself);
-            claims.0.extend(itself.then(|| (ITSELF.to_owned(), Self::default())));
+            claims.below.extend(itself.then(|| (ITSELF.to_owned(), Self::default())));
             claims
         };
-        Self(
-            keyer.entries(field, declared).into_iter().map(|entry| (entry.key, claim(entry.value))).collect(),
-        )
+        keyer.entries(field, declared).into_iter().map(|entry| (entry.key, claim(entry.value))).collect()
+    }
+
+    /// Lets this entry have another content.
+    pub fn allow(&mut self, content: Digest) {
+        if let Err(position) = self.contents.binary_search(&content) {
+            self.contents.reserve_exact(1);
+            self.contents.insert(position, content);
+        }
     }
 
     pub fn union(a: Option<Self>, b: Option<Self>) -> Option<Self> {
@@ -52,38 +70,40 @@ impl Claims {
             (Some(a), Some(b)) => (a, b),
             (a, b) => return a.or(b),
         };
-        for (key, claims) in b.0 {
-            let both = Self::union(a.0.remove(&key), Some(claims));
-            a.0.insert(key, both.unwrap_or_default());
+        b.contents.into_iter().for_each(|content| a.allow(content));
+        for (key, claims) in b.below {
+            let both = Self::union(a.below.remove(&key), Some(claims));
+            a.below.insert(key, both.unwrap_or_default());
         }
         Some(a)
     }
 
+    /// The fields and keys that both claim, without contents.
     pub fn intersection(&self, other: &Self) -> Self {
         let common =
-            |(key, ours): (&String, &Self)| Some((key.clone(), ours.intersection(other.0.get(key)?)));
-        Self(self.0.iter().filter_map(common).collect())
+            |(key, ours): (&String, &Self)| Some((key.clone(), ours.intersection(other.below.get(key)?)));
+        self.below.iter().filter_map(common).collect()
     }
 
     /// Takes out the claims on entries whose keys `present` lacks, and returns them.
     pub fn split_off(&mut self, object: &'static ObjectType, present: At) -> Self {
         let mut absent = Self::default();
         for field in object.remote_fields().filter(|field| field.shared) {
-            let (Some(claims), present) = (self.0.get_mut(&field.name), present.get(&field.name)) else {
+            let (Some(claims), present) = (self.below.get_mut(&field.name), present.get(&field.name)) else {
                 continue;
             };
             let part = match field.ty.as_object() {
                 Some(inner) => claims.split_off(inner, present),
                 None => claims.split_off_entries(field, present),
             };
-            absent.0.extend(part.unless_empty().map(|part| (field.name.clone(), part)));
+            absent.below.extend(part.unless_empty().map(|part| (field.name.clone(), part)));
         }
         absent
     }
 
     fn split_off_entries(&mut self, field: &'static Field, present: At) -> Self {
         let mut absent = BTreeMap::new();
-        self.0.retain(|key, claims| {
+        self.below.retain(|key, claims| {
             let present = present.get(key);
             let part = match container(field) {
                 _ if !present.exists() => Some(std::mem::take(claims)),
@@ -93,19 +113,42 @@ impl Claims {
             absent.extend(part.map(|part| (key.clone(), part)));
             present.exists()
         });
-        Self(absent)
+        Self { below: absent, contents: Vec::new() }
     }
 
     pub fn unless_empty(self) -> Option<Self> {
-        (!self.0.is_empty()).then_some(self)
+        (self != Self::default()).then_some(self)
     }
 
+    /// Most entries have one content and nothing below them, and are stored as just its digest.
     pub fn to_value(&self) -> Value {
-        self.0.iter().map(|(key, claims)| (key, claims.to_value())).collect()
+        if let ([only], true) = (&self.contents[..], self.below.is_empty()) {
+            return only.to_string().into();
+        }
+        let mut value: Value = self.below.iter().map(|(key, claims)| (key, claims.to_value())).collect();
+        if !self.contents.is_empty() {
+            let digests = self.contents.iter().map(|digest| (digest.to_string(), Value::empty_map()));
+            value.set(CONTENTS, digests.collect::<Value>());
+        }
+        value
     }
 
     pub fn from_value(value: &Value) -> Self {
-        Self(value.entries().map(|(key, value)| (key.clone(), Self::from_value(value))).collect())
+        let mut claims = Self {
+            contents: value.as_str().and_then(Digest::parse).into_iter().collect(),
+            ..Self::default()
+        };
+        for (key, value) in value.entries() {
+            // An entry's own key can be the same sign, but no digest is a key below that.
+            let digests =
+                value.entries().map_while(|(text, _)| Digest::parse(text).filter(|_| key == CONTENTS));
+            let digests: Vec<Digest> = digests.collect();
+            if digests.is_empty() {
+                claims.below.insert(key.clone(), Self::from_value(value));
+            }
+            digests.into_iter().for_each(|digest| claims.allow(digest));
+        }
+        claims
     }
 }
 
@@ -115,7 +158,7 @@ pub struct At<'a>(pub Option<&'a Claims>);
 
 impl At<'_> {
     pub fn get(self, key: &str) -> Self {
-        Self(self.0.and_then(|claims| claims.0.get(key)))
+        Self(self.0.and_then(|claims| claims.below.get(key)))
     }
 
     pub fn exists(self) -> bool {

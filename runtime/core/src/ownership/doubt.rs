@@ -5,7 +5,7 @@
 
 use super::EntryName;
 use super::claims::{At, Claims, ITSELF};
-use super::contents::{self, CONTENTS};
+use super::contents;
 use super::entries::{Keyer, container};
 use crate::Value;
 use crate::descriptor::{Field, ObjectType};
@@ -39,7 +39,7 @@ fn in_fields(
     with_body: bool,
 ) -> Claims {
     let confirm = |field: &'static Field| {
-        let (doubtful, live) = (doubtful.0.get(&field.name)?, live.get(&field.name));
+        let (doubtful, live) = (doubtful.below.get(&field.name)?, live.get(&field.name));
         let claims = match field.ty.as_object() {
             _ if !field.shared => with_body.then(Claims::default),
             Some(inner) => confirmed(keyer, inner, doubtful, live).unless_empty(),
@@ -47,22 +47,22 @@ fn in_fields(
         };
         Some((field.name.clone(), claims?))
     };
-    Claims(object.remote_fields().filter_map(confirm).collect())
+    object.remote_fields().filter_map(confirm).collect()
 }
 
 fn in_entries(keyer: Keyer, field: &'static Field, doubtful: &Claims, live: &Value) -> Claims {
     let confirmed = keyer.entries(field, live).into_iter().filter_map(|entry| {
-        let doubtful = doubtful.0.get(&entry.key)?;
+        let doubtful = doubtful.below.get(&entry.key)?;
         let at = At(Some(doubtful));
         let digest = keyer.digest(field, entry.body(field));
-        let is_ours = at.owns_entry(field) && at.get(CONTENTS).get(&digest).exists();
+        let is_ours = at.owns_entry(field) && doubtful.contents.contains(&digest);
         let mut claims = Claims::default();
         if let Some(object) = container(field) {
             claims = in_fields(keyer, object, doubtful, entry.value, is_ours);
-            claims.0.extend(is_ours.then(|| (ITSELF.to_owned(), Claims::default())));
+            claims.below.extend(is_ours.then(|| (ITSELF.to_owned(), Claims::default())));
         }
-        claims.0.extend(is_ours.then(|| (CONTENTS.to_owned(), Claims([(digest, Claims::default())].into()))));
+        claims.contents.extend(is_ours.then_some(digest));
         Some((entry.key, claims.unless_empty()?))
     });
-    Claims(confirmed.collect())
+    confirmed.collect()
 }

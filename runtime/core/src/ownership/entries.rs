@@ -1,7 +1,8 @@
 //! The entries of a shared field, whatever kind of collection it is.
 
-use sha2::{Digest, Sha256};
+use sha2::{Digest as _, Sha256};
 
+use super::contents::Digest;
 use super::{EntryName, EntryStep};
 use crate::canonical::{Comparer, Overlook};
 use crate::descriptor::{Field, ListRule, ObjectType, Slot, Type};
@@ -66,7 +67,7 @@ impl<'a> Keyer<'a> {
 
     /// Stands for what an entry's [body](Entry::body) says, apart from its secrets and from what an
     /// API may lose: a repeat in a set, and digits past a double's.
-    pub fn digest(self, field: &'static Field, body: Value) -> String {
+    pub fn digest(self, field: &'static Field, body: Value) -> Digest {
         let slot = Slot::of(field).item();
         let mut body = if field.secret { Value::Null } else { body };
         fill::each_field(slot, &mut body, &mut |field, value| {
@@ -78,7 +79,7 @@ impl<'a> Keyer<'a> {
             }
         });
         let lenient = Self { comparer: self.comparer.overlooking(Overlook::ALL) };
-        stored(&lenient.plain(slot, &body), true)
+        Digest::parse(&stored(&lenient.plain(slot, &body), true)).expect("a hash is hexadecimal")
     }
 
     /// A canonical form that names fields. The comparer's own numbers them, which would tie

@@ -115,7 +115,8 @@ impl Ownership {
     pub fn confirmed(&self, seen: &Value) -> Self {
         let (mut held, present) = (self.held_in(seen, seen).into_owned(), self.claims(seen));
         let missing = held.as_mut().map(|held| held.split_off(self.object.get(), At(present.as_ref())));
-        Self { held, gone: self.gone_with(missing), ..self.clone() }
+        let (offered, doubtful) = (self.offered.clone(), self.doubtful.clone());
+        Self { held, offered, doubtful, gone: self.gone_with(missing), ..*self }
     }
 
     /// What is owned of `part` of a live object, and no claim on any other entry, even in doubt.

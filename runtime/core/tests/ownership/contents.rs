@@ -93,3 +93,43 @@ fn nothing_stored_shows_a_secret_or_depends_on_one_that_is_no_key() {
     assert!(!record("s3cr3t").contains("s3cr3t"));
     assert_eq!(record("s3cr3t"), record("another"));
 }
+
+#[test]
+fn a_key_that_is_the_sign_for_contents_is_stored_like_any_other() {
+    let with_host = |to: &str| -> Value {
+        json!({"hostRules": [{"hosts": ["="], "to": to}], "matchers": [{"name": "=", "to": to}]}).into()
+    };
+    let owner = writer_of(&with_host("ours"));
+    assert_eq!(withdrawn(&owner, &with_host("ours")), Value::empty_map());
+    assert_eq!(owner.altered(&with_host("other"), &Value::Null).len(), 2);
+}
+
+/// As version 0.1.0 stored a create of `site("ours")` whose outcome was unknown.
+const IN_DOUBT: &str = r#"{
+  "doubtful": {
+    "hostRules": {
+      "h": {
+        "=": {
+          "4e369adb83650dcc4726843868fe9c8d313a6a390fc78159582c2db7f551a485": {}
+        }
+      }
+    },
+    "matchers": {
+      "m": {
+        "*": {},
+        "=": {
+          "8e26b47fc7cc3fe1772efb23177e902ac6b1fc1c742d2c68bef367dc150a4752": {}
+        },
+        "name": {},
+        "to": {}
+      }
+    }
+  }
+}"#;
+
+#[test]
+fn whole_hashes_in_stored_state_still_tell_our_entries() {
+    let owner = Ownership::restore(PACKAGE.resources[0].inputs, &Value::from_json(IN_DOUBT).unwrap());
+    assert_eq!(withdrawn(&owner, &site("ours")), Value::empty_map());
+    assert_eq!(withdrawn(&owner, &site("theirs")).get("matchers"), site("theirs").get("matchers"));
+}
