@@ -28,7 +28,8 @@ impl Driver for Pulumi {
         let backend = sandbox.home().join("state");
         sandbox.write(backend.join(".pulumi/meta.yaml"), "version: 1\n");
         sandbox.write(STACK_FILE, json!({"encryptionsalt": SALT}).to_string());
-        sandbox.set_env("PULUMI_BACKEND_URL", format!("file://{}", backend.display()));
+        // Metadata goes in a second file that is not written atomically, and a kill could leave it empty.
+        sandbox.set_env("PULUMI_BACKEND_URL", format!("file://{}?metadata=skip", backend.display()));
         sandbox.set_env("PULUMI_HOME", sandbox.home().join("pulumi"));
         sandbox.set_env("PULUMI_CONFIG_PASSPHRASE", PASSPHRASE);
         sandbox.set_env("PULUMI_STACK", NAME);
