@@ -10,14 +10,18 @@ use std::collections::HashMap;
 use sha2::{Digest, Sha256};
 
 use crate::canonical::Comparer;
-use crate::descriptor::{FieldSort, Slot};
+use crate::descriptor::{Field, FieldSort, Slot};
 use crate::{Value, fill};
 
 /// How often each repeated entry occurs, by a digest of it and of its set; null if none is repeated.
 pub fn count(slot: Slot, inputs: &Value) -> Value {
     let mut counts = Value::Null;
     if slot.ty.holds(FieldSort::ForcedSet) {
-        each_entry(slot, &mut inputs.clone(), &mut |digest, count| {
+        let has_set =
+            |field: &&Field| FieldSort::ForcedSet.includes(field) || field.ty.holds(FieldSort::ForcedSet);
+        let fields = slot.ty.as_object().into_iter().flat_map(|object| &object.fields).filter(has_set);
+        let mut sets = fields.map(|field| (&field.name, inputs.get(&field.name).clone())).collect();
+        each_entry(Comparer::new(inputs), slot, &mut sets, &mut |digest, count| {
             if count > 1 {
                 counts.set(digest, count as i64);
             }
@@ -32,15 +36,21 @@ pub fn restore(slot: Slot, inputs: &mut Value, counts: &Value) {
     /// More than a configuration has ways to word one entry, and a bound on what damaged state costs.
     const MOST: usize = 256;
     if !counts.is_empty() {
-        each_entry(slot, inputs, &mut |digest, _| counts.get(digest).as_count().unwrap_or(0).min(MOST));
+        let scope = inputs.clone();
+        each_entry(Comparer::new(&scope), slot, inputs, &mut |digest, _| {
+            counts.get(digest).as_count().unwrap_or(0).min(MOST)
+        });
     }
 }
 
 /// Gives `wanted` the digest and the count of each distinct entry of each forced set, and adds
 /// copies of the entry up to the count that it returns.
-fn each_entry(slot: Slot, inputs: &mut Value, wanted: &mut dyn FnMut(&str, usize) -> usize) {
-    let scope = inputs.clone();
-    let comparer = Comparer::new(&scope);
+fn each_entry(
+    comparer: Comparer,
+    slot: Slot,
+    inputs: &mut Value,
+    wanted: &mut dyn FnMut(&str, usize) -> usize,
+) {
     fill::each_field(slot, inputs, &mut |field, value| {
         if value.is_empty() || !FieldSort::ForcedSet.includes(field) {
             return;

@@ -85,11 +85,11 @@ impl Pulumi {
         let resource = self.resource(&request.urn)?;
         let Declared { marked, plain: mut inputs } = Declared::decode(resource, &request.news)?;
         let (mut failures, mut finder) = (Vec::new(), self.finder(&[]));
-        if resource.inputs().ty.reaches(&|field| field.auto_name) {
+        if resource.inputs().ty.holds(FieldSort::AutoName) {
             let olds = received(&request.olds)?;
             // A name that is kept stays secret if it was.
             let fields = resource.ty.inputs.get().fields.iter();
-            let naming = fields.filter(|field| field.auto_name || field.ty.reaches(&|inner| inner.auto_name));
+            let naming = fields.filter(|field| field.auto_name || field.ty.holds(FieldSort::AutoName));
             finder = self.finder(&naming.map(|field| olds.get(&field.name)).collect::<Vec<_>>());
             failures = name(resource, &request, &olds.unmarked(), &mut inputs);
             if is_renamable(resource, &request, &marked, &inputs) {

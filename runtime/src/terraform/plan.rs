@@ -98,13 +98,17 @@ impl Terraform {
             });
         };
 
+        // The diff makes copies of its own. Most plans end with it, and the rest decode these again.
+        let can_stand = self.can_stand(form, &config, &prior, &meta);
+        drop(config);
         let mut kept = state::restore(resource, &prior, &meta)?;
+        drop(prior);
         let diff = changes(resource, &mut kept.record, &mut declared)?;
         let response =
             PlanResponse { planned_identity: request.prior_identity.clone(), ..PlanResponse::default() };
         let private =
             |inputs: &Value| state::planned_private(resource, &request.prior_private, &meta, inputs);
-        if diff.is_empty() && self.can_stand(form, &config, &prior, &meta) {
+        if diff.is_empty() && can_stand {
             let (planned_state, planned_private) = (request.prior_state.clone(), private(&declared));
             return Ok(PlanResponse { planned_state, planned_private, ..response });
         }
@@ -114,6 +118,8 @@ impl Terraform {
                 .await
                 .warn_into(&mut report.warnings)?;
         }
+        let config = state::arguments(&mut codec, form, &request.config)?;
+        let prior = state::arguments(&mut codec, form, &request.prior_state)?;
         let sources = Sources { config: &config.inputs, declared: &declared, prior: &prior.inputs };
         let mut planned = Document {
             inputs: rules::planned(form, sources, !diff.is_empty()),

@@ -5,14 +5,14 @@ use std::collections::hash_map::Entry;
 
 use super::Checker;
 use crate::Value;
-use crate::descriptor::{Field, ListRule, Slot, Type};
+use crate::descriptor::{Field, FieldSort, ListRule, Slot, Type};
 use crate::path::Trail;
 
 impl Checker<'_> {
     /// An entry's fields as the user wrote them, for saying which entry is meant.
     fn describe(&self, list: &Field, fields: &[&Field], entry: &Value) -> String {
         let shown = |field: &&Field| match entry.get(&field.name) {
-            _ if self.is_secret(list) || field.secret || field.ty.reaches(&|inner| inner.secret) => {
+            _ if self.is_secret(list) || field.secret || field.ty.holds(FieldSort::Secret) => {
                 Some((self.spelling)(field).to_owned())
             }
             value if value.is_empty() => None,

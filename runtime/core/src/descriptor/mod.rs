@@ -101,7 +101,9 @@ impl Type {
     /// Whether such a field can occur at any depth. An object remembers the answer.
     pub fn holds(self, sort: FieldSort) -> bool {
         let search = || self.reaches(&|field| sort.includes(field));
-        self.as_object().map_or_else(search, |object| *object.held[sort as usize].get_or_init(search))
+        self.innermost()
+            .as_object()
+            .map_or_else(search, |object| *object.held[sort as usize].get_or_init(search))
     }
 }
 

@@ -5,7 +5,7 @@ use sha2::{Digest as _, Sha256};
 use super::contents::Digest;
 use super::{EntryName, EntryStep};
 use crate::canonical::{Comparer, Overlook};
-use crate::descriptor::{Field, ListRule, ObjectType, Slot, Type};
+use crate::descriptor::{Field, FieldSort, ListRule, ObjectType, Slot, Type};
 use crate::{Step, Value, fill};
 
 /// One entry. For a member of a grouped list, `value` is the whole group.
@@ -143,7 +143,7 @@ pub fn key_fields(field: &'static Field) -> impl Iterator<Item = &'static Field>
 }
 
 fn has_secret_keys(field: &'static Field) -> bool {
-    let holds_secret = |field: &Field| field.secret || field.ty.reaches(&|inner| inner.secret);
+    let holds_secret = |field: &Field| field.secret || field.ty.holds(FieldSort::Secret);
     match field.list {
         ListRule::Set => holds_secret(field),
         _ => field.secret || key_fields(field).chain(Slot::of(field).members()).any(holds_secret),

@@ -1,6 +1,6 @@
 //! Finding a sound Terraform form for each field of a descriptor.
 
-use sutler_core::descriptor::{Field, ListRule, ObjectType, Type, UnionType};
+use sutler_core::descriptor::{Field, FieldSort, ListRule, ObjectType, Type, UnionType};
 use sutler_core::typed::special::{ARCHIVE, ASSET};
 use sutler_vocabulary::names::terraform_identifier;
 
@@ -164,7 +164,7 @@ impl Builder {
             optional: !required && outer.role != Role::Output,
             computed: outer.role == Role::Output
                 || (outer.role == Role::Managed && field.is_filled() && !write_only && style != Style::Block),
-            sensitive: sensitive || (style == Style::Plain && field.ty.reaches(&|inner| inner.secret)),
+            sensitive: sensitive || (style == Style::Plain && field.ty.holds(FieldSort::Secret)),
             write_only,
             description: field.standard("description").as_str().unwrap_or_default(),
             field: Some(field),
