@@ -45,3 +45,46 @@ pub(crate) async fn run<T: Send + 'static>(work: BoxFuture<'static, T>) -> Resul
     task.spawn_on(logging::in_this_request(work), pool()?.handle());
     Ok(task.join_next().await.expect("one task was spawned")?)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Mutex, mpsc};
+
+    use tokio::sync::oneshot;
+    use tracing::level_filters::LevelFilter;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_handler_that_blocks_holds_up_neither_other_calls_nor_its_log() {
+        enable();
+        logging::install(LevelFilter::INFO, |_| {});
+        let ((release, released), lines) = (mpsc::channel(), Mutex::new(Vec::new()));
+        let handler = Box::pin(async move {
+            tracing::info!("waiting");
+            released.recv_timeout(std::time::Duration::from_secs(60))
+        });
+        let deliver = async |line: logging::Line| {
+            lines.lock().unwrap().push(line.text);
+            release.send(run(Box::pin(async { 7 })).await.unwrap()).unwrap();
+        };
+        assert_eq!(logging::capture(run(handler), &deliver).await.unwrap(), Ok(7));
+        assert_eq!(*lines.lock().unwrap(), ["waiting"]);
+    }
+
+    #[tokio::test]
+    async fn a_call_that_is_given_up_drops_its_handler() {
+        enable();
+        let ((began, has_begun), (held, dropped)) = (oneshot::channel(), oneshot::channel::<()>());
+        let handler = Box::pin(async move {
+            let _held = held;
+            began.send(()).unwrap();
+            std::future::pending::<()>().await;
+        });
+        tokio::select! {
+            _ = run(handler) => unreachable!("the handler never ends"),
+            _ = has_begun => {}
+        }
+        assert!(dropped.await.is_err());
+    }
+}
