@@ -1,6 +1,6 @@
 //! Which entries of two lists correspond.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use crate::Value;
 use crate::canonical::{Comparer, Overlook};
@@ -72,10 +72,25 @@ impl Comparer<'_> {
             (Type::List(_), Value::List(old), Value::List(new))
                 if old.len() == new.len() && slot.members().is_none() =>
             {
-                let pairs = self.pair(slot, old, new);
+                // Entries that only look alike must not be paired before those that are equal.
+                let pairs = match slot.list {
+                    ListRule::Set => self.overlooking(Overlook::default()).pair_moved(slot, old, new),
+                    _ => self.pair(slot, old, new),
+                };
                 sum(&mut new.iter().zip(pairs).map(|(entry, pair)| {
                     pair.map_or(CONFLICT, |position| self.likeness(slot.item(), &old[position], entry))
                 }))
+            }
+            // An API merges the entries of a set that come out equal.
+            (Type::List(_), Value::List(old), Value::List(new))
+                if matches!(slot.list, ListRule::Set)
+                    && old.len() * new.len() <= MOST_WEIGHED
+                    && self.same(slot, a, b) =>
+            {
+                let fits = |a, b| self.likeness(slot.item(), a, b) >= 0;
+                let is_covered = old.iter().all(|a| new.iter().any(|b| fits(a, b)))
+                    && new.iter().all(|b| old.iter().any(|a| fits(a, b)));
+                if is_covered { 0 } else { CONFLICT }
             }
             _ if self.same(slot, a, b) => 1,
             _ => CONFLICT,
@@ -119,19 +134,38 @@ impl<'a> Matching<'a> {
             groups.entry(comparer.canonical(item, entry)).or_default()[side].push(position);
         }
         for (_, [before, after]) in groups.into_iter().filter(|(key, _)| key.is_known()) {
-            let mut candidates: Vec<(usize, usize)> =
-                before.iter().copied().zip(after.iter().copied()).collect();
             if (2..=MOST_WEIGHED).contains(&(before.len() * after.len())) {
-                candidates = before.iter().flat_map(|old| after.iter().map(|new| (*old, *new))).collect();
-                candidates.sort_by_cached_key(|&(old, new)| {
-                    -comparer.likeness(item, &self.old[old], &self.new[new])
-                });
+                let weigh = |old, new| (comparer.likeness(item, &self.old[old], &self.new[new]), old, new);
+                let all = before.iter().flat_map(|old| after.iter().map(|new| weigh(*old, *new)));
+                self.by_weight(all.collect());
+            } else {
+                before.into_iter().zip(after).for_each(|(old, new)| self.join_if_free(old, new));
             }
-            for (old, new) in candidates {
-                if !self.taken[old] && self.pairs[new].is_none() {
-                    (self.pairs[new], self.taken[old]) = (Some(old), true);
-                }
+        }
+    }
+
+    /// Pairs as many candidates as can be without a conflict, and then the rest.
+    fn by_weight(&mut self, mut candidates: Vec<(i64, usize, usize)>) {
+        candidates.sort_by_key(|(likeness, ..)| -likeness);
+        let mut fitting = Fitting::default();
+        for &(_, old, new) in candidates.iter().filter(|(likeness, ..)| *likeness >= 0) {
+            fitting.options.entry(new).or_default().push(old);
+            if !fitting.holders.contains_key(&old) && !fitting.is_placed(new) {
+                fitting.holders.insert(old, new);
             }
+        }
+        let waiting: Vec<usize> =
+            fitting.options.keys().copied().filter(|new| !fitting.is_placed(*new)).collect();
+        for new in waiting {
+            fitting.make_room(new, &mut HashSet::new());
+        }
+        let rest = candidates.into_iter().map(|(_, old, new)| (old, new));
+        fitting.holders.into_iter().chain(rest).for_each(|(old, new)| self.join_if_free(old, new));
+    }
+
+    fn join_if_free(&mut self, old: usize, new: usize) {
+        if !self.taken[old] && self.pairs[new].is_none() {
+            (self.pairs[new], self.taken[old]) = (Some(old), true);
         }
     }
 
@@ -155,6 +189,34 @@ impl<'a> Matching<'a> {
                 self.taken[position] = true;
             }
         }
+    }
+}
+
+/// Entries that agree with more than one counterpart, by their positions.
+#[derive(Default)]
+struct Fitting {
+    /// For each new entry, the old ones that it agrees with, the likest first.
+    options: BTreeMap<usize, Vec<usize>>,
+    /// For an old entry, the new one that has it for now.
+    holders: BTreeMap<usize, usize>,
+}
+
+impl Fitting {
+    fn is_placed(&self, new: usize) -> bool {
+        self.holders.values().any(|holder| *holder == new)
+    }
+
+    /// Finds `new` a counterpart, moving others to their next choice if need be.
+    fn make_room(&mut self, new: usize, tried: &mut HashSet<usize>) -> bool {
+        for old in self.options[&new].clone() {
+            if tried.insert(old)
+                && self.holders.get(&old).copied().is_none_or(|holder| self.make_room(holder, tried))
+            {
+                self.holders.insert(old, new);
+                return true;
+            }
+        }
+        false
     }
 }
 

@@ -27,6 +27,7 @@ fn slot() -> Slot {
             "zone": filled,
             "address": filled,
             "inner": rule(),
+            "parts": with(list_of(rule()), json!({"list": "set", "computed": true})),
         }}),
     )
 }
@@ -55,6 +56,25 @@ fn entries_that_differ_only_in_computed_fields_find_their_own() {
         declared,
         json!({"set": [{"zone": "z", "address": "b"}, {"zone": "a", "address": "y"}]})
     ));
+}
+
+#[test]
+fn an_entry_that_fits_two_leaves_the_one_that_another_needs() {
+    let declared = json!({"set": [{"zone": "a"}, {"address": "b"}]});
+    let (both, only_first) = (json!({"zone": "a", "address": "b"}), json!({"zone": "a", "address": "y"}));
+    assert!(settles(declared.clone(), json!({"set": [both, only_first]})));
+    assert!(settles(declared, json!({"set": [only_first, both]})));
+}
+
+#[test]
+fn entries_that_differ_only_in_a_computed_set_find_their_own_in_any_order() {
+    let declared = json!({"set": [{}, {"parts": [{}, {"zone": "a"}]}]});
+    let (filled, ours) = (json!({"zone": "z"}), json!({"zone": "a"}));
+    for parts in [json!([filled, ours]), json!([ours, filled])] {
+        let (first, second) = (json!({"parts": [filled]}), json!({"parts": parts}));
+        assert!(settles(declared.clone(), json!({"set": [first, second]})));
+        assert!(settles(declared.clone(), json!({"set": [second, first]})));
+    }
 }
 
 #[test]
