@@ -189,9 +189,9 @@ impl Draw<'_> {
             Type::String => self.string(site, limits).into(),
             Type::Reference => text::word(&mut self.rng, false).into(),
             Type::Any | Type::Json => self.any(2, site.secret),
-            Type::Asset => self.asset(),
+            Type::Asset => self.asset(site.secret),
             Type::Archive => {
-                let assets = [("file", self.asset())].into_iter().collect();
+                let assets = [("file", self.asset(site.secret))].into_iter().collect();
                 [(KIND, ARCHIVE.into()), ("assets", assets)].into_iter().collect()
             }
             Type::Enum(link) => pick(&mut self.rng, &link.get().values).clone(),
@@ -235,8 +235,9 @@ impl Draw<'_> {
         format!("{stem}{index}")
     }
 
-    fn asset(&mut self) -> Value {
-        [(KIND, ASSET.into()), ("text", text::word(&mut self.rng, false).into())].into_iter().collect()
+    fn asset(&mut self, is_secret: bool) -> Value {
+        let text = if is_secret { text::secret(&mut self.rng) } else { text::word(&mut self.rng, false) };
+        [(KIND, ASSET.into()), ("text", text.into())].into_iter().collect()
     }
 
     fn word(&mut self, is_secret: bool) -> String {
