@@ -113,6 +113,17 @@ pub fn inherit(comparer: Comparer, slot: Slot, value: &mut Value, prior: &Value,
     }
 }
 
+/// Whether `value` sets a computed field to a zero, and so keeps the server from filling it in.
+pub fn blanks_computed(slot: Slot, value: &Value) -> bool {
+    let mut found = false;
+    if slot.ty.holds(FieldSort::Computed) {
+        each_field(slot, &mut value.clone(), &mut |field, value| {
+            found |= field.computed && !value.is_null() && field.is_zero(value);
+        });
+    }
+    found
+}
+
 /// As [`each_field`], with the corresponding part of `other`, and only where there is one.
 fn alongside(
     comparer: Comparer,
@@ -137,7 +148,7 @@ fn alongside(
         (Type::List(_), Value::List(items))
             if matches!(slot.ty.innermost(), Type::Object(_) | Type::Union(_)) =>
         {
-            let pairs = comparer.pair_moved(slot, other.items(), items);
+            let pairs = comparer.sources(slot, other.items(), items);
             for (item, position) in items.iter_mut().zip(pairs).filter_map(|(item, pair)| Some((item, pair?)))
             {
                 alongside(comparer, slot.item(), item, &other.items()[position], edit);

@@ -1,10 +1,11 @@
 //! Which entries of two lists correspond.
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::iter::repeat;
 
-use crate::Value;
 use crate::canonical::{Comparer, Overlook};
 use crate::descriptor::{ListRule, Slot, Type};
+use crate::{Value, fill};
 
 /// Past this many possible pairs, entries that look alike are paired in order.
 const MOST_WEIGHED: usize = 4096;
@@ -46,6 +47,20 @@ impl Comparer<'_> {
         matching.pairs
     }
 
+    /// As [`Self::pair_moved`], but groups whose members an API has put together all get that one.
+    pub(crate) fn sources(self, list: Slot, old: &[Value], new: &[Value]) -> Pairs {
+        let Some(members) = list.members() else { return self.pair_moved(list, old, new) };
+        let mut homes = HashMap::new();
+        for (position, group) in old.iter().enumerate() {
+            homes.extend(
+                self.member_keys(members, group).into_iter().filter(Value::is_known).zip(repeat(position)),
+            );
+        }
+        let pairs = self.pair(list, old, new).into_iter().zip(new);
+        let home = |group| self.member_keys(members, group).iter().find_map(|key| homes.get(key).copied());
+        pairs.map(|(pair, group)| pair.or_else(|| home(group))).collect()
+    }
+
     fn is_in_order(self, item: Slot, old: &[Value], new: &[Value]) -> bool {
         let lenient = self.overlooking(Overlook::ALL);
         let is_alike = |(a, b)| a == b || (lenient.same(item, a, b) && lenient.likeness(item, a, b) >= 0);
@@ -54,7 +69,11 @@ impl Comparer<'_> {
 
     /// A declared entry lacks what the server fills in, so a second pass looks past that.
     fn by_content(self, list: Slot, matching: &mut Matching, overlook: Overlook) {
-        matching.by(&|entry| vec![self.canonical(list.item(), entry)]);
+        // An entry that leaves a computed field to the server can equal what came of one that sets it blank.
+        let mut entries = matching.old.iter().chain(matching.new);
+        if !entries.any(|entry| fill::blanks_computed(list.item(), entry)) {
+            matching.by(&|entry| vec![self.canonical(list.item(), entry)]);
+        }
         matching.by_likeness(self.overlooking(overlook), list.item());
     }
 

@@ -172,6 +172,11 @@ fn accepts(attribute: &Attribute, config: &Value, prior: &Value) -> bool {
     if config.is_null() || prior.is_null() {
         return config == prior;
     }
+    // State hides what the API filled into a plain value. Once it holds the zero, a refresh can compare.
+    let blanks = |field| fill::blanks_computed(Slot::of(field), config);
+    if attribute.style == Style::Plain && config != prior && attribute.field.is_some_and(blanks) {
+        return false;
+    }
     let Some((nesting, inner)) = attribute.shape.nested().filter(|_| attribute.style == Style::Block) else {
         return true;
     };

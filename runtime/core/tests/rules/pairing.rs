@@ -78,6 +78,22 @@ fn entries_that_differ_only_in_a_computed_set_find_their_own_in_any_order() {
 }
 
 #[test]
+fn a_blank_computed_field_is_told_from_one_that_is_left_to_the_api() {
+    let (declared, filled) = (json!({"set": [{}, {"parts": []}]}), json!({"parts": [{"zone": "z"}]}));
+    assert!(settles(declared.clone(), json!({"set": [filled, {}]})));
+    assert!(settles(declared, json!({"set": [{}, filled]})));
+}
+
+#[test]
+fn groups_that_an_import_found_as_one_all_inherit_from_it() {
+    let imported = value(json!({"groups": [{"hosts": ["a", "b"], "disk": "d", "zone": "z"}]}));
+    let mut declared =
+        value(json!({"groups": [{"hosts": ["a"], "disk": "d"}, {"hosts": ["b"], "disk": "d"}]}));
+    fill::inherit(Comparer::new(&Value::Null), slot(), &mut declared, &imported, FieldSort::Computed);
+    assert!(Diff::between(slot(), &imported, &declared, true).is_empty());
+}
+
+#[test]
 fn entries_that_differ_only_in_secrets_and_zeros_find_their_own() {
     let declared = json!({"set": [{"password": "a", "public": false}, {"password": "b", "disk": ""}]});
     assert!(settles(declared, json!({"set": [{"password": "b"}, {"password": "a"}]})));

@@ -130,3 +130,18 @@ fn a_map_that_would_crash_the_engines_as_blocks_is_an_attribute() {
     assert_eq!(style(json!({"type": "string"})), sutler_cty::Style::Block);
     assert_eq!(style(json!({"$ref": "#/types/t:index:Leaf"})), sutler_cty::Style::Nested);
 }
+
+#[test]
+fn a_zero_for_a_computed_field_of_a_plain_value_must_reach_the_state() {
+    let entry = json!({"public": {"type": "boolean", "language": {"sutler": {"computed": true}}}});
+    let plain = json!({"$ref": "#/types/t:index:Entry", "language": {"sutler": {"terraformForm": "value"}}});
+    let schema = json!({
+        "name": "t",
+        "resources": {"t:index:T": {"inputProperties": {"entry": plain}}},
+        "types": {"t:index:Entry": {"properties": entry}},
+    });
+    let form = Form::resource(&Package::load(&schema.into()).unwrap().resources[0]);
+    let (unset, zero) = (json!({"entry": {}}).into(), json!({"entry": {"public": false}}).into());
+    let stands = |config, prior| sutler_cty::plan::accepts_prior(&form, config, prior);
+    assert_eq!([stands(&zero, &unset), stands(&zero, &zero), stands(&unset, &zero)], [false, true, true]);
+}
