@@ -113,13 +113,17 @@ impl Effect {
 
     /// Adds the effect of every field that is, or may be, set inside a value that comes or goes.
     fn with_contents(mut self, slot: Slot, value: &Value) -> Self {
+        let tag = match slot.ty {
+            Type::Union(link) => link.get().discriminator.as_ref().map(|property| value.get(property)),
+            _ => None,
+        };
+        if [Some(value), tag].contains(&Some(&Value::Unknown)) {
+            self.replace |= slot.ty.reaches(&|field| field.replace);
+            self.delete_first |= slot.ty.reaches(&|field| field.delete_first);
+            return self;
+        }
         let slot = slot.narrow(value);
         match (slot.ty, value) {
-            (_, Value::Unknown) => {
-                self.replace |= slot.ty.reaches(&|field| field.replace);
-                self.delete_first |= slot.ty.reaches(&|field| field.delete_first);
-                self
-            }
             (Type::Object(link), Value::Map(_)) => {
                 let set = link.get().fields.iter().filter(|field| !value.get(&field.name).is_null());
                 set.fold(self, |effect, field| {

@@ -86,6 +86,8 @@ impl Planner<'_> {
                 Value::Unknown
             }
             _ if is_single && attribute.field.is_some_and(is_unchanged) => prior.clone(),
+            // What the API filled in is stored without the hashes that it has gained for the diff.
+            Value::Null if declared != prior && without_hashes(declared.clone()) == *prior => prior.clone(),
             Value::Null => declared.clone(),
             _ if attribute.style == Style::Plain => config.clone(),
             _ => {
@@ -221,11 +223,7 @@ fn confine_object(attributes: &mut dyn Iterator<Item = &Attribute>, prior: &Valu
             _ if prior.is_null() => {}
             Style::Plain if field.ty.holds(FieldSort::Filled) => {
                 let (slot, mut filled) = (Slot::of(field), prior.clone());
-                refreshed.rewrite(&mut |part| {
-                    if !part.get(KIND).is_null() {
-                        part.remove("hash");
-                    }
-                });
+                *refreshed = without_hashes(refreshed.take());
                 fill::defaults(slot, &mut filled, &|_| None);
                 fill::inherit(Comparer::new(prior), slot, &mut filled, refreshed, FieldSort::Filled);
                 if Diff::between(slot, refreshed, &filled, true).is_empty() {
@@ -236,6 +234,15 @@ fn confine_object(attributes: &mut dyn Iterator<Item = &Attribute>, prior: &Valu
             _ => confine_nested(Slot::of(field), &attribute.shape, prior, refreshed),
         });
     }
+}
+
+fn without_hashes(mut value: Value) -> Value {
+    value.rewrite(&mut |part| {
+        if !part.get(KIND).is_null() {
+            part.remove("hash");
+        }
+    });
+    value
 }
 
 fn confine_nested(slot: Slot, shape: &Shape, prior: &Value, refreshed: &mut Value) {

@@ -68,3 +68,26 @@ fn absent_against_blank_updates_but_never_replaces() {
     );
     assert_eq!(changes(json!({}), json!({"note": ""}), false), [""; 0]);
 }
+
+#[test]
+fn an_entry_whose_tag_is_unknown_may_be_the_variant_that_replaces() {
+    let variant = |name: &str| json!({"$ref": format!("#/types/t:index:{name}")});
+    let properties = |replaces: bool| json!({"properties": {"kind": string(), "disk": {"type": "string", "replaceOnChanges": replaces}}});
+    let mapping = json!({"hot": variant("Hot")["$ref"], "cold": variant("Cold")["$ref"]});
+    let either = json!({
+        "oneOf": [variant("Hot"), variant("Cold")],
+        "discriminator": {"propertyName": "kind", "mapping": mapping},
+    });
+    let schema = json!({
+        "name": "t",
+        "resources": {"t:index:T": {"inputProperties": {"store": either}}},
+        "types": {"t:index:Hot": properties(false), "t:index:Cold": properties(true)},
+    });
+    let package = sutler_core::descriptor::Package::load(&schema.into()).unwrap();
+    let replaces = |kind: Value| {
+        let store: Value = [("kind", kind), ("disk", "d".into())].into_iter().collect();
+        let inputs = [("store", store)].into_iter().collect();
+        Diff::between(package.resources[0].inputs.into(), &Value::empty_map(), &inputs, true).replaces()
+    };
+    assert_eq!(["hot".into(), "cold".into(), Value::Unknown].map(replaces), [false, true, true]);
+}

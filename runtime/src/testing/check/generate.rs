@@ -250,7 +250,11 @@ impl Draw<'_> {
 
     fn string(&mut self, site: &Site, limits: &Limits) -> String {
         let wanted = match site.slot.equivalence {
-            Equivalence::Json => format!("{{\"b\": {}, \"a\": 1}}", self.any(1, site.secret)),
+            Equivalence::Json => {
+                // A secret must not be text that a plain field can draw too.
+                let key = if site.secret { "apart" } else { "a" };
+                format!("{{\"b\": {}, \"{key}\": 1}}", self.any(1, site.secret))
+            }
             _ => self.word(site.secret),
         };
         text::within(&mut self.rng, limits, wanted)

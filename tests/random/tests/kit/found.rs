@@ -80,3 +80,9 @@ fn a_default_may_make_entries_of_a_set_equal() {
     let edits: [(Json, &[&str]); 2] = [(twins, &[]), (more, &[])];
     forced_sets().into_iter().for_each(|rules| holds(rules, entry.clone(), &edits));
 }
+
+#[test]
+fn an_asset_that_the_api_fills_in_gains_no_hash_in_a_plan() {
+    let entry = json!({"file": {"$ref": "pulumi.json#/Asset", "language": {"sutler": {"computed": true}}}});
+    holds(json!({}), entry, &[(json!([{}]), &[])]);
+}
