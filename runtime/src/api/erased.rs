@@ -61,13 +61,13 @@ pub(crate) struct ResourceCalls {
 }
 
 impl ResourceCalls {
-    pub fn of<H: Handler<R>, R: Resource>() -> Self {
+    pub const fn of<H: Handler<R>, R: Resource>() -> Self {
         Self {
-            can_update: is_written(|(api, cx, prior, inputs)| {
+            can_update: is_written(&|(api, cx, prior, inputs)| {
                 <H as Handler<R>>::update(api, cx, prior, inputs)
             }),
-            can_plan: is_written(|(api, cx, prior, inputs)| <H as Handler<R>>::plan(api, cx, prior, inputs)),
-            list: list_if_written::<H, R, _, _>(|(api, cx, query)| <H as Handler<R>>::list(api, cx, query)),
+            can_plan: is_written(&|(api, cx, prior, inputs)| <H as Handler<R>>::plan(api, cx, prior, inputs)),
+            list: list_if_written::<H, R, _, _>(&|(api, cx, query)| <H as Handler<R>>::list(api, cx, query)),
             operate: operate::<H, R>,
             validate: validate::<H, R>,
             diff: diff::<H, R>,
@@ -77,15 +77,15 @@ impl ResourceCalls {
 }
 
 /// See [`crate::absent`].
-fn is_written<Arguments, Future>(_: impl FnOnce(Arguments) -> Future) -> bool {
-    const { size_of::<Future>() != 0 }
+const fn is_written<Arguments, Future>(_: &impl FnOnce(Arguments) -> Future) -> bool {
+    size_of::<Future>() != 0
 }
 
-/// Few resources can be listed, and the constant keeps this from being compiled for the rest.
-fn list_if_written<H: Handler<R>, R: Resource, Arguments, Future>(
-    _: impl FnOnce(Arguments) -> Future,
+/// Few resources can be listed, and a constant without this keeps it from being compiled for the rest.
+const fn list_if_written<H: Handler<R>, R: Resource, Arguments, Future>(
+    _: &impl FnOnce(Arguments) -> Future,
 ) -> Option<ListCall> {
-    if const { size_of::<Future>() == 0 } {
+    if size_of::<Future>() == 0 {
         return None;
     }
     Some(|api, cx, query| {

@@ -74,7 +74,7 @@ impl<H: Send + Sync + 'static> Provider<H> {
     where
         H: Handler<R>,
     {
-        self.registry.add_resource(resource_type::<R>(), ResourceCalls::of::<H, R>());
+        self.registry.add_resource(const { resource_type::<R>() }, const { ResourceCalls::of::<H, R>() });
         self
     }
 
@@ -180,7 +180,7 @@ pub(crate) fn component_type<C: Component>() -> ResourceType {
     }
 }
 
-pub(crate) fn resource_type<R: Resource>() -> ResourceType {
+pub(crate) const fn resource_type<R: Resource>() -> ResourceType {
     ResourceType {
         name: R::NAME,
         inputs: Link::Code(R::descriptor),
