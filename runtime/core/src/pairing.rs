@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::iter::repeat;
 
 use crate::canonical::{Comparer, Overlook};
-use crate::descriptor::{ListRule, Slot, Type};
+use crate::descriptor::{FieldSort, ListRule, Slot, Type};
 use crate::{Value, fill};
 
 /// Past this many possible pairs, entries that look alike are paired in order.
@@ -72,6 +72,10 @@ impl Comparer<'_> {
         // An entry that leaves a computed field to the server can equal what came of one that sets it blank.
         let mut entries = matching.old.iter().chain(matching.new);
         if !entries.any(|entry| fill::blanks_computed(list.item(), entry)) {
+            // The canonical form hides how many entries of an inner set the server has filled in alike.
+            if list.ty.holds(FieldSort::Computed) {
+                matching.by(&|entry| vec![entry.clone()]);
+            }
             matching.by(&|entry| vec![self.canonical(list.item(), entry)]);
         }
         matching.by_likeness(self.overlooking(overlook), list.item());
@@ -96,7 +100,8 @@ impl Comparer<'_> {
                     ListRule::Set => self.overlooking(Overlook::default()).pair_moved(slot, old, new),
                     _ => self.pair(slot, old, new),
                 };
-                sum(&mut new.iter().zip(pairs).map(|(entry, pair)| {
+                // The length agrees too.
+                1 + sum(&mut new.iter().zip(pairs).map(|(entry, pair)| {
                     pair.map_or(CONFLICT, |position| self.likeness(slot.item(), &old[position], entry))
                 }))
             }

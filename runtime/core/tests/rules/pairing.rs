@@ -78,6 +78,20 @@ fn entries_that_differ_only_in_a_computed_set_find_their_own_in_any_order() {
 }
 
 #[test]
+fn a_computed_set_of_the_declared_length_is_the_likelier_one() {
+    let declared = json!({"set": [{"parts": [{"parts": [{"public": false}]}, {}]}, {}]});
+    let part = json!({"parts": [{}]});
+    let (long, short) = (json!({"parts": [part, part]}), json!({"parts": [part]}));
+    assert!(settles(declared.clone(), json!({"set": [long, short]})));
+    assert!(settles(declared, json!({"set": [short, long]})));
+
+    let state = value(json!({"set": [{"parts": [{"parts": [{"public": false}]}, part]}, short]}));
+    let refreshed =
+        reconcile(Comparer::new(&Value::Null), slot(), &state, value(json!({"set": [long, short]})));
+    assert_eq!(refreshed.get("set").items()[1], value(short));
+}
+
+#[test]
 fn a_blank_computed_field_is_told_from_one_that_is_left_to_the_api() {
     let (declared, filled) = (json!({"set": [{}, {"parts": []}]}), json!({"parts": [{"zone": "z"}]}));
     assert!(settles(declared.clone(), json!({"set": [filled, {}]})));
