@@ -85,8 +85,8 @@ impl Catalog {
         })
     }
 
-    /// A failure for each member that another of its name would hide. The generator refuses such
-    /// names, but a derive sees only its own.
+    /// A failure for each member that another of its name would hide. The generator numbers such
+    /// members, but a derive sees only its own name.
     pub fn clashes(&self, package: &Package) -> Vec<Failure> {
         let mut failures = Vec::new();
         for sort in Sort::ALL.into_iter().filter(|sort| *sort != Sort::List) {
