@@ -1,23 +1,39 @@
 //! Calling back into the Pulumi engine.
 
-use std::task::{Context, Poll};
-
-use futures_util::future::BoxFuture;
-use http::uri::PathAndQuery;
-use hyper::client::conn::http2::{self, SendRequest};
-use hyper_util::rt::{TokioExecutor, TokioIo};
+use bytes::Bytes;
+use h2::client::{Builder, ReadySendRequest, SendRequest};
+use http::header::{CONTENT_TYPE, TE};
+use http::uri::Authority;
+use http::{Request, Uri};
 use prost::Message;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
-use tonic::body::Body;
+use tokio::sync::Mutex;
 
-use super::server::Connection;
-use super::{MAX_MESSAGE, Verbatim, encode};
+use super::framing::{Framed, frame, malformed, receive};
+use super::{Connection, GRPC, Status, WINDOW, encode, status};
 use crate::{Error, Result};
+
+/// Keeps the last connection that it made, for as long as that is open and asked for.
+#[derive(Default)]
+pub(crate) struct Dialler(Mutex<Option<Client>>);
+
+impl Dialler {
+    pub async fn client(&self, address: &str) -> Result<Client> {
+        let mut last = self.0.lock().await;
+        match &*last {
+            Some(client) if client.authority == address && client.ready().await.is_ok() => Ok(client.clone()),
+            _ => Ok(last.insert(Client::connect(address).await?).clone()),
+        }
+    }
+}
 
 /// A connection, which its clones share.
 #[derive(Clone)]
-pub struct Client(tonic::client::Grpc<Sender>);
+pub struct Client {
+    sender: SendRequest<Framed>,
+    authority: Authority,
+}
 
 impl Client {
     /// Dials a TCP address.
@@ -34,13 +50,11 @@ impl Client {
         socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
         address: &str,
     ) -> Result<Self> {
-        let (sender, connection) =
-            http2::handshake(TokioExecutor::new(), TokioIo::new(Box::new(socket) as Connection)).await?;
+        let mut http = Builder::new();
+        http.initial_window_size(WINDOW).initial_connection_window_size(WINDOW).enable_push(false);
+        let (sender, connection) = http.handshake(Box::new(socket) as Connection).await?;
         tokio::spawn(connection);
-        let origin = format!("http://{address}").parse()?;
-        Ok(Self(
-            tonic::client::Grpc::with_origin(Sender(sender), origin).max_decoding_message_size(MAX_MESSAGE),
-        ))
+        Ok(Self { sender, authority: address.parse()? })
     }
 
     /// Calls the unary method at this path.
@@ -49,31 +63,29 @@ impl Client {
         method: &'static str,
         request: &impl Message,
     ) -> Result<Reply> {
-        Ok(Reply::decode(self.exchange(method, encode(request)).await?)?)
+        let reply = self.exchange(self.request(method)?, encode(request)).await;
+        Ok(Reply::decode(reply.map_err(|status| Error::new(status.message))?)?)
     }
 
-    async fn exchange(&self, method: &'static str, request: bytes::Bytes) -> Result<bytes::Bytes> {
-        let mut grpc = self.0.clone();
-        grpc.ready().await?;
-        let reply =
-            grpc.unary(tonic::Request::new(request), PathAndQuery::from_static(method), Verbatim).await;
-        reply.map(tonic::Response::into_inner).map_err(|status| Error::new(status.message()))
-    }
-}
-
-#[derive(Clone)]
-struct Sender(SendRequest<Body>);
-
-impl tower_service::Service<http::Request<Body>> for Sender {
-    type Response = http::Response<hyper::body::Incoming>;
-    type Error = hyper::Error;
-    type Future = BoxFuture<'static, hyper::Result<Self::Response>>;
-
-    fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<hyper::Result<()>> {
-        self.0.poll_ready(cx)
+    fn ready(&self) -> ReadySendRequest<Framed> {
+        self.sender.clone().ready()
     }
 
-    fn call(&mut self, request: http::Request<Body>) -> Self::Future {
-        Box::pin(self.0.send_request(request))
+    fn request(&self, method: &str) -> Result<Request<()>> {
+        let uri = Uri::builder().scheme("http").authority(self.authority.clone()).path_and_query(method);
+        Ok(Request::post(uri.build()?).header(CONTENT_TYPE, GRPC).header(TE, "trailers").body(())?)
+    }
+
+    async fn exchange(&self, request: Request<()>, message: Bytes) -> Result<Bytes, Status> {
+        let message = frame(message)?;
+        let (response, mut sending) = self.ready().await?.send_request(request, false)?;
+        sending.send_data(message, true)?;
+        let (head, mut body) = response.await?.into_parts();
+        // A call that fails before any reply has its status among the first headers.
+        status::read(&head.headers).transpose()?;
+        let reply = receive(&mut body).await?;
+        let ending = body.trailers().await?.as_ref().and_then(status::read);
+        ending.ok_or_else(|| malformed("the reply has no gRPC status"))??;
+        reply.ok_or_else(|| malformed("the reply has no message"))
     }
 }

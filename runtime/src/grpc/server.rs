@@ -1,68 +1,79 @@
 //! Serving an adapter on a connection.
 
-use std::convert::Infallible;
+use std::future::poll_fn;
 use std::sync::Arc;
-use std::task::{Context, Poll};
 
-use bytes::Bytes;
-use futures_util::future::BoxFuture;
-use hyper::server::conn::http2;
-use hyper_util::rt::{TokioExecutor, TokioIo};
-use tokio::io::{AsyncRead, AsyncWrite};
-use tonic::{Request, Response, Status};
+use futures_util::StreamExt;
+use h2::server::{Builder, SendResponse};
+use h2::{RecvStream, SendStream};
+use http::header::CONTENT_TYPE;
+use http::{HeaderMap, Request, Response};
 
-use super::{Adapter, MAX_MESSAGE, Replies, Verbatim};
+use super::framing::{Framed, frame, malformed, receive};
+use super::{Adapter, Code, Connection, GRPC, Reply, Status, WINDOW, status};
 use crate::panics;
-
-/// Wide enough that a large state crosses in a few round trips.
-const WINDOW: u32 = 16 << 20;
-
-/// Any kind of socket, boxed so that HTTP/2 is compiled once.
-pub(crate) type Connection = Box<dyn Duplex>;
-
-pub(crate) trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
-
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
 
 /// Answers calls until the peer hangs up.
 pub(crate) async fn serve(connection: Connection, adapter: Arc<dyn Adapter>) {
-    let service = hyper::service::service_fn(move |request: http::Request<hyper::body::Incoming>| {
-        let call = Call { adapter: adapter.clone(), method: request.uri().path().to_owned() };
-        async move {
-            let mut grpc = tonic::server::Grpc::new(Verbatim).max_decoding_message_size(MAX_MESSAGE);
-            Ok::<_, Infallible>(grpc.server_streaming(call, request).await)
-        }
-    });
-    let mut http = http2::Builder::new(TokioExecutor::new());
-    http.max_concurrent_streams(None).auto_date_header(false);
-    http.initial_stream_window_size(WINDOW).initial_connection_window_size(WINDOW);
-    if let Err(error) = http.serve_connection(TokioIo::new(connection), service).await {
+    if let Err(error) = accept_calls(connection, adapter).await {
         tracing::trace!(%error, "a connection ended");
     }
 }
 
-struct Call {
-    adapter: Arc<dyn Adapter>,
-    method: String,
+async fn accept_calls(connection: Connection, adapter: Arc<dyn Adapter>) -> Result<(), h2::Error> {
+    let mut http = Builder::new();
+    http.initial_window_size(WINDOW).initial_connection_window_size(WINDOW);
+    let mut calls = http.handshake(connection).await?;
+    while let Some((request, respond)) = calls.accept().await.transpose()? {
+        tokio::spawn(answer(request, respond, adapter.clone()));
+    }
+    Ok(())
 }
 
-impl tower_service::Service<Request<Bytes>> for Call {
-    type Response = Response<Replies>;
-    type Error = Status;
-    type Future = BoxFuture<'static, Result<Self::Response, Status>>;
-
-    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Status>> {
-        Poll::Ready(Ok(()))
+/// A call that the peer gives up is dropped. An error means that nobody is left to hear of it.
+async fn answer(
+    mut request: Request<RecvStream>,
+    mut respond: SendResponse<Framed>,
+    adapter: Arc<dyn Adapter>,
+) -> Result<(), h2::Error> {
+    let reply = tokio::select! {
+        biased;
+        reply = call(&mut request, adapter) => reply,
+        reset = poll_fn(|cx| respond.poll_reset(cx)) => return reset.map(drop),
+    };
+    match reply {
+        Ok(reply) => {
+            let mut stream = respond.send_response(response(HeaderMap::new()), false)?;
+            let ending = send(reply, &mut stream).await;
+            stream.send_trailers(status::write(ending))
+        }
+        Err(failure) => respond.send_response(response(status::write(Err(failure))), true).map(drop),
     }
+}
 
-    fn call(&mut self, request: Request<Bytes>) -> Self::Future {
-        let answer = self.adapter.clone().call(std::mem::take(&mut self.method), request.into_inner());
-        Box::pin(async move {
-            let answer =
-                panics::contain_future(answer).await.map_err(|panic| Status::internal(panic.to_string()))?;
-            answer.map(Response::new)
-        })
+async fn call(request: &mut Request<RecvStream>, adapter: Arc<dyn Adapter>) -> Result<Reply, Status> {
+    let message = receive(request.body_mut()).await?.ok_or_else(|| malformed("the call has no message"))?;
+    let reply = panics::contain_future(adapter.call(request.uri().path(), message)).await;
+    reply.map_err(|panic| Status::new(Code::Internal, panic.to_string()))?
+}
+
+async fn send(reply: Reply, stream: &mut SendStream<Framed>) -> Result<(), Status> {
+    match reply {
+        Reply::One(message) => stream.send_data(frame(message)?, false)?,
+        Reply::Many(mut messages) => {
+            while let Some(message) = messages.next().await {
+                stream.send_data(frame(message)?, false)?;
+            }
+        }
     }
+    Ok(())
+}
+
+fn response(mut headers: HeaderMap) -> Response<()> {
+    headers.insert(CONTENT_TYPE, GRPC);
+    let mut response = Response::new(());
+    *response.headers_mut() = headers;
+    response
 }
 
 /// Without `TCP_NODELAY`, every small reply waits for a delayed acknowledgement.

@@ -4,12 +4,12 @@ use sutler_core::check::check;
 use sutler_core::descriptor::{Field, Slot};
 use sutler_core::diff::Diff;
 use sutler_core::{Value, fill, secrets};
-use tonic::{Code, Status};
 
 use super::check::diff_response;
 use super::messages::*;
 use super::{Pulumi, Run, received, spelling, status, wire};
 use crate::concealed::conceal_marked;
+use crate::grpc::{Code, Status};
 use crate::lifecycle::declare;
 use crate::{Error, Result};
 

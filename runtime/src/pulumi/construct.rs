@@ -8,7 +8,6 @@ use sutler_core::check::check;
 use sutler_core::descriptor::{Slot, Type};
 use sutler_core::secrets::{self, Finder};
 use sutler_core::{Value, fill};
-use tonic::{Code, Status};
 
 use super::messages::*;
 use super::state::META;
@@ -17,6 +16,7 @@ use crate::api::component::{Registered, Registrar, Registration};
 use crate::api::provider::Member;
 use crate::concealed::{conceal_marked, scrub};
 use crate::grpc::client::Client;
+use crate::grpc::{Code, Status};
 use crate::lifecycle::declare;
 use crate::{Error, Result, Scope, panics, workers};
 
@@ -103,7 +103,7 @@ impl Pulumi {
             return Err(Error::new(format!("`{}` is a resource, not a component", request.r#type)).into());
         };
         let inputs = inputs(ty.inputs.into(), &request).map_err(refusal)?;
-        let monitor = Client::connect(&request.monitor_endpoint).await?;
+        let monitor = self.monitor.client(&request.monitor_endpoint).await?;
         let RegisterResponse { urn, .. } =
             monitor.call(REGISTER, &component_registration(&request, &inputs)).await?;
 

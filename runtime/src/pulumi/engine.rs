@@ -6,7 +6,7 @@ use tracing::Level;
 
 use super::messages::LogRequest;
 use crate::concealed::scrub;
-use crate::grpc::client::Client;
+use crate::grpc::client::{Client, Dialler};
 use crate::logging::{self, Line};
 
 const DEBUG: i32 = 0;
@@ -14,31 +14,24 @@ const INFO: i32 = 1;
 const WARNING: i32 = 2;
 
 /// The engine, dialled when there is first something to tell it.
-pub(super) struct Engine(Mutex<Link>);
-
-#[derive(Default)]
-struct Link {
-    address: Option<String>,
-    client: Option<Client>,
+pub(super) struct Engine {
+    address: Mutex<Option<String>>,
+    dialler: Dialler,
 }
 
 impl Engine {
     pub fn at(address: Option<String>) -> Self {
-        Self(Mutex::new(Link { address, client: None }))
+        Self { address: Mutex::new(address), dialler: Dialler::default() }
     }
 
     pub async fn attach(&self, address: String) {
         if !address.is_empty() {
-            *self.0.lock().await = Link { address: Some(address), client: None };
+            *self.address.lock().await = Some(address);
         }
     }
 
     async fn client(&self) -> Option<Client> {
-        let mut link = self.0.lock().await;
-        if link.client.is_none() {
-            link.client = Client::connect(link.address.as_deref()?).await.ok();
-        }
-        link.client.clone()
+        self.dialler.client(self.address.lock().await.as_deref()?).await.ok()
     }
 
     /// A log line is not worth failing an operation for, so one that cannot be sent is dropped.

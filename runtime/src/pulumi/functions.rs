@@ -8,7 +8,6 @@ use sutler_vocabulary::layout::RECEIVER;
 
 use super::messages::*;
 use super::{Pulumi, received_arguments, spelling, state, status, wire};
-use crate::grpc::client::Client;
 use crate::lifecycle::{FunctionHandle, unknown_type};
 use crate::{Error, Result, Target};
 
@@ -96,7 +95,7 @@ impl Pulumi {
             failures if !failures.is_empty() => Err(failures),
             _ if !may_run || !args.is_known() || !this.is_known() => Ok(unknown_result(function, "res")),
             _ => {
-                let (target, has_secret) = target(function, &this, &request.monitor_endpoint).await?;
+                let (target, has_secret) = self.target(function, &this, &request.monitor_endpoint).await?;
                 if target.state.is_known() {
                     self.answer(function, args, target, is_secret || has_secret, "res").await?
                 } else {
@@ -116,23 +115,33 @@ impl Pulumi {
             }
         })
     }
-}
 
-/// What a method is called on, and whether that holds a secret. The engine is asked for its state
-/// only if the id does not suffice.
-async fn target(function: FunctionHandle<'_>, this: &Value, monitor: &str) -> Result<(Target, bool)> {
-    let id = this.get("id").as_str().or(this.as_str()).unwrap_or_default();
-    if !matches!(function.ty.kind, FunctionKind::Method(Receiver::Component(_))) && !secrets::is_masked(id) {
-        return Ok((Target { id: id.to_owned(), state: Value::Null }, false));
+    /// What a method is called on, and whether that holds a secret. The engine is asked for its state
+    /// only if the id does not suffice.
+    async fn target(
+        &self,
+        function: FunctionHandle<'_>,
+        this: &Value,
+        monitor: &str,
+    ) -> Result<(Target, bool)> {
+        let id = this.get("id").as_str().or(this.as_str()).unwrap_or_default();
+        if !matches!(function.ty.kind, FunctionKind::Method(Receiver::Component(_)))
+            && !secrets::is_masked(id)
+        {
+            return Ok((Target { id: id.to_owned(), state: Value::Null }, false));
+        }
+        let args = wire::encode(&[("urn", this.get("urn").clone())].into_iter().collect());
+        let request = MonitorInvokeRequest {
+            tok: "pulumi:pulumi:getResource".to_owned(),
+            args,
+            accept_resources: true,
+        };
+        let reply: InvokeResponse =
+            self.monitor.client(monitor).await?.call("/pulumirpc.ResourceMonitor/Invoke", &request).await?;
+        let mut marked = wire::decode(&reply.r#return)?.remove("state");
+        marked.remove(state::META);
+        crate::concealed::conceal_marked(&marked);
+        let (has_secret, state) = (marked.has_secret(), marked.unmarked());
+        Ok((Target { id: secrets::unmask_id(id, &state), state }, has_secret))
     }
-    let args = wire::encode(&[("urn", this.get("urn").clone())].into_iter().collect());
-    let request =
-        MonitorInvokeRequest { tok: "pulumi:pulumi:getResource".to_owned(), args, accept_resources: true };
-    let reply: InvokeResponse =
-        Client::connect(monitor).await?.call("/pulumirpc.ResourceMonitor/Invoke", &request).await?;
-    let mut marked = wire::decode(&reply.r#return)?.remove("state");
-    marked.remove(state::META);
-    crate::concealed::conceal_marked(&marked);
-    let (has_secret, state) = (marked.has_secret(), marked.unmarked());
-    Ok((Target { id: secrets::unmask_id(id, &state), state }, has_secret))
 }

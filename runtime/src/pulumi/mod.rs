@@ -22,12 +22,12 @@ use messages::*;
 use sutler_core::Value;
 use sutler_core::descriptor::Field;
 use sutler_core::ownership::Ownership;
-use tonic::Status;
 pub(crate) use transport::{listen_for_attach, serve};
 
 use crate::api::provider::Registry;
 use crate::concealed::conceal_marked;
-use crate::grpc::{Adapter, Replies, decode, encode, replies};
+use crate::grpc::client::Dialler;
+use crate::grpc::{Adapter, Reply, Status, decode, encode};
 use crate::lifecycle::{ResourceHandle, Service, unknown_type};
 use crate::{Error, Result};
 
@@ -35,6 +35,8 @@ use crate::{Error, Result};
 pub(crate) struct Pulumi {
     service: Service,
     engine: Arc<Engine>,
+    /// For the resource monitor, which components and methods call.
+    monitor: Dialler,
     resources: OnceLock<BTreeMap<String, usize>>,
     functions: OnceLock<BTreeMap<String, usize>>,
     run: Mutex<Run>,
@@ -87,11 +89,11 @@ fn split_urn(urn: &str) -> (&str, &str) {
 }
 
 impl Adapter for Pulumi {
-    fn call(self: Arc<Self>, method: String, request: Bytes) -> BoxFuture<'static, Result<Replies, Status>> {
+    fn call(self: Arc<Self>, method: &str, request: Bytes) -> BoxFuture<'_, Result<Reply, Status>> {
         Box::pin(async move {
             match method.strip_prefix("/pulumirpc.ResourceProvider/") {
-                Some("List") => Ok(replies(self.list(decode(request)?).await?.iter().map(encode).collect())),
-                Some(name) => Ok(replies(vec![self.unary(name, request).await?])),
+                Some("List") => Ok(Reply::each(&Box::pin(self.list(decode(request)?)).await?)),
+                Some(name) => Ok(Reply::One(self.unary(name, request).await?)),
                 None => Err(Status::unimplemented(method)),
             }
         })
@@ -103,6 +105,7 @@ impl Pulumi {
         Self {
             service: Service::new(registry),
             engine: Arc::new(Engine::at(engine_address)),
+            monitor: Dialler::default(),
             resources: OnceLock::new(),
             functions: OnceLock::new(),
             run: Mutex::default(),

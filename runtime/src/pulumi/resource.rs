@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use sutler_core::check::check;
 use sutler_core::{Value, fill};
-use tonic::{Code, Status};
 
 use super::check::Declared;
 use super::messages::*;
@@ -12,6 +11,7 @@ use super::state::{META, Saved};
 use super::{Pulumi, received, received_arguments, spelling, status, wire};
 use crate::api::state::Record;
 use crate::concealed::scrub;
+use crate::grpc::{Code, Status};
 use crate::lifecycle::{Applied, Kept, ResourceHandle, declare};
 use crate::{Error, Result};
 

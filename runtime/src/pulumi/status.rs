@@ -2,16 +2,15 @@
 
 use prost::Message;
 use sutler_core::Failure;
-use tonic::{Code, Status};
 
 use super::messages::{Any, CheckFailure, RpcStatus};
 use crate::Error;
 use crate::concealed::scrub;
-use crate::grpc::encode;
+use crate::grpc::{Code, Status, encode};
 
 impl From<Error> for Status {
     fn from(error: Error) -> Self {
-        Self::unknown(scrub(&error.to_string()))
+        Self::new(Code::Unknown, scrub(&error.to_string()))
     }
 }
 
@@ -20,7 +19,11 @@ pub(super) fn detailed(code: Code, error: &Error, name: &str, detail: &impl Mess
     let message = scrub(&error.to_string());
     let details =
         vec![Any { type_url: format!("type.googleapis.com/pulumirpc.{name}"), value: encode(detail) }];
-    Status::with_details(code, message.clone(), encode(&RpcStatus { code: code as i32, message, details }))
+    Status {
+        code,
+        message: message.clone(),
+        details: encode(&RpcStatus { code: code as i32, message, details }),
+    }
 }
 
 /// The engine prints the value of a top-level property that a failure names, unless the value is

@@ -16,7 +16,7 @@ use super::diagnostics::Report;
 use super::messages::*;
 use super::{Terraform, log, spelling, state};
 use crate::concealed::scrub;
-use crate::grpc::{Replies, encode};
+use crate::grpc::{Reply, encode};
 use crate::lifecycle::{assume_environment, declare};
 use crate::{Error, Lease, Result, Target, logging};
 
@@ -123,7 +123,7 @@ impl Terraform {
     }
 
     /// Streams what the handler logs at `info` as progress, and then its completion.
-    pub(super) fn invoke_action(self: Arc<Self>, request: ActionRequest) -> Replies {
+    pub(super) fn invoke_action(self: Arc<Self>, request: ActionRequest) -> Reply {
         let (events, mut stream) = mpsc::unbounded_channel();
         tokio::spawn(async move {
             let request = ConfigRequest { type_name: request.action_type, config: request.config };
@@ -145,7 +145,8 @@ impl Terraform {
                 completed: Some(Diagnostics { diagnostics: report.finish() }),
             });
         });
-        futures_util::stream::poll_fn(move |cx| stream.poll_recv(cx)).map(|event| Ok(encode(&event))).boxed()
+        let events = futures_util::stream::poll_fn(move |cx| stream.poll_recv(cx));
+        Reply::Many(events.map(|event| encode(&event)).boxed())
     }
 
     pub(super) async fn call_function(&self, request: CallRequest) -> CallResponse {

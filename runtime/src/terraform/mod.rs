@@ -4,6 +4,7 @@ mod assets;
 mod catalog;
 mod diagnostics;
 mod functions;
+mod key_exchange;
 mod log;
 pub mod messages;
 mod migrate;
@@ -26,11 +27,10 @@ use sutler_core::check::check;
 use sutler_core::descriptor::Field;
 use sutler_cty::{Codec, Form};
 use tokio::sync::Notify;
-use tonic::Status;
 pub(crate) use transport::{is_calling, listen_for_reattach, serve};
 
 use crate::api::provider::Registry;
-use crate::grpc::{Adapter, Replies, decode, encode, replies};
+use crate::grpc::{Adapter, Reply, Status, decode, encode};
 use crate::lifecycle::{Service, assume_environment, declare};
 
 /// One instance of the provider, as Terraform sees it.
@@ -47,21 +47,19 @@ fn spelling(field: &Field) -> &str {
 }
 
 impl Adapter for Terraform {
-    fn call(self: Arc<Self>, method: String, request: Bytes) -> BoxFuture<'static, Result<Replies, Status>> {
+    fn call(self: Arc<Self>, method: &str, request: Bytes) -> BoxFuture<'_, Result<Reply, Status>> {
         Box::pin(async move {
             match method.strip_prefix("/tfplugin6.Provider/") {
-                Some("ListResource") => {
-                    Ok(replies(self.list(decode(request)?).await.iter().map(encode).collect()))
-                }
+                Some("ListResource") => Ok(Reply::each(&Box::pin(self.list(decode(request)?)).await)),
                 Some("InvokeAction") => Ok(self.invoke_action(decode(request)?)),
-                Some(name) => Ok(replies(vec![self.unary(name, request).await?])),
+                Some(name) => Ok(Reply::One(self.unary(name, request).await?)),
                 None if method == "/plugin.GRPCController/Shutdown" => {
                     self.shutdown.notify_one();
-                    Ok(replies(vec![Bytes::new()]))
+                    Ok(Reply::One(Bytes::new()))
                 }
                 // Field 1, the status, is SERVING.
                 None if method == "/grpc.health.v1.Health/Check" => {
-                    Ok(replies(vec![Bytes::from_static(&[8, 1])]))
+                    Ok(Reply::One(Bytes::from_static(&[8, 1])))
                 }
                 None => Err(Status::unimplemented(method)),
             }

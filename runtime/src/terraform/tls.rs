@@ -21,6 +21,7 @@ use rustls::{
 };
 use tokio_rustls::TlsAcceptor;
 
+use super::key_exchange::X25519MlKem768;
 use crate::{Error, Result};
 
 /// The acceptor for a CLI with this certificate, and our own certificate for the handshake line.
@@ -30,8 +31,9 @@ pub(super) fn acceptor(client_pem: &str) -> Result<(TlsAcceptor, CertificateDer<
     let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P384_SHA384)?;
     let ours = CertificateParams::new(["localhost".to_owned()])?.self_signed(&key)?.der().clone();
     let identity = CertifiedKey::new(vec![ours.clone()], Arc::new(OwnKey(Arc::new(key))));
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, which a local socket does not need")]
-    let crypto = rustls::crypto::ring::default_provider();
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, which the next line adds")]
+    let mut crypto = rustls::crypto::ring::default_provider();
+    crypto.kx_groups.insert(0, &X25519MlKem768);
     let verifier = Pinned { certificate: pinned, standard: crypto.signature_verification_algorithms };
     let mut config = ServerConfig::builder_with_provider(Arc::new(crypto))
         .with_protocol_versions(&[&rustls::version::TLS13])?

@@ -11,7 +11,7 @@ use tokio_rustls::TlsAcceptor;
 
 use super::{Terraform, log, tls};
 use crate::api::provider::Registry;
-use crate::grpc::server::{self, Connection};
+use crate::grpc::{Connection, server};
 use crate::launch::announce;
 use crate::{Error, Result};
 

@@ -5,11 +5,11 @@ use std::cell::RefCell;
 use prost::Message;
 use sutler_core::descriptor::{FunctionType, ObjectType, ResourceType};
 use sutler_core::{Path, Value};
-use tonic::Status;
 
 use super::outcome::{Done, Step, Stop, ensure, refused};
 use super::session::Session;
 use super::{Action, Snapshot};
+use crate::grpc::Status;
 use crate::pulumi::messages::*;
 use crate::pulumi::wire;
 
@@ -29,7 +29,7 @@ pub(crate) fn overhear(line: &LogRequest) {
 
 impl From<Status> for Stop {
     fn from(status: Status) -> Self {
-        Self::Refused(vec![status.message().to_owned()])
+        Self::Refused(vec![status.message])
     }
 }
 
@@ -126,7 +126,7 @@ fn fields_of(object: &ObjectType, get: impl Fn(&str) -> Value) -> Value {
 
 /// The state that an error carries when a write got halfway.
 fn left_behind(status: &Status) -> Option<InitFailed> {
-    let details = RpcStatus::decode(status.details()).ok()?.details;
+    let details = RpcStatus::decode(status.details.clone()).ok()?.details;
     let detail =
         details.into_iter().find(|any| any.type_url.ends_with("/pulumirpc.ErrorResourceInitFailed"))?;
     InitFailed::decode(detail.value).ok()

@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use futures_util::StreamExt;
 use prost::Message;
 use sutler_core::Value;
 use sutler_core::descriptor::Slot;
-use tonic::Status;
 
 use super::leaks::Secrets;
 use super::outcome::{Step, Stop};
 use super::{Engine, Failed, Kit};
-use crate::grpc::{Adapter, decode, encode};
+use crate::grpc::{Adapter, Reply, Status, decode, encode};
 use crate::pulumi::Pulumi;
 use crate::terraform::Terraform;
 
@@ -46,13 +44,15 @@ impl Session {
         }
     }
 
-    pub async fn call<Reply: Message + Default>(
+    pub async fn call<Response: Message + Default>(
         &self,
         method: String,
         request: &impl Message,
-    ) -> Result<Reply, Status> {
-        let mut replies = self.adapter.clone().call(method, encode(request)).await?;
-        decode(replies.next().await.unwrap_or_else(|| Err(Status::internal("there was no reply")))?)
+    ) -> Result<Response, Status> {
+        match self.adapter.clone().call(&method, encode(request)).await? {
+            Reply::One(message) => decode(message),
+            Reply::Many(_) => unreachable!("the kit calls no method that streams"),
+        }
     }
 
     /// Ends an operation, giving its warnings. An error or warning that shows a secret is a leak.

@@ -86,7 +86,7 @@ async fn send<Reply: Message + Default>(
 ) -> Step<Reply> {
     let reply = session.call(format!("/tfplugin6.Provider/{method}"), &request).await;
     reply.map_err(|status| {
-        Stop::Inconsistent(format!("{method} failed with no diagnostics: {}", status.message()))
+        Stop::Inconsistent(format!("{method} failed with no diagnostics: {}", status.message))
     })
 }
 
