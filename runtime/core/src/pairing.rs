@@ -7,7 +7,7 @@ use crate::canonical::{Comparer, Overlook};
 use crate::descriptor::{FieldSort, ListRule, Slot, Type};
 use crate::{Value, fill};
 
-/// Past this many possible pairs, entries that look alike are paired in order.
+/// Past this many possible pairs, entries that look alike are paired if equal, and then in order.
 const MOST_WEIGHED: usize = 4096;
 /// The likeness of two values that are both set and differ. No agreement outweighs it.
 const CONFLICT: i64 = -(1 << 32);
@@ -71,14 +71,15 @@ impl Comparer<'_> {
     fn by_content(self, list: Slot, matching: &mut Matching, overlook: Overlook) {
         // An entry that leaves a computed field to the server can equal what came of one that sets it blank.
         let mut entries = matching.old.iter().chain(matching.new);
-        if !entries.any(|entry| fill::blanks_computed(list.item(), entry)) {
-            // The canonical form hides how many entries of an inner set the server has filled in alike.
-            if list.ty.holds(FieldSort::Computed) {
-                matching.by(&|entry| vec![entry.clone()]);
-            }
-            matching.by(&|entry| vec![self.canonical(list.item(), entry)]);
+        if entries.any(|entry| fill::blanks_computed(list.item(), entry)) {
+            matching.by_likeness(self.overlooking(overlook), list.item(), Crowd::Wait);
         }
-        matching.by_likeness(self.overlooking(overlook), list.item());
+        // The canonical form hides how many entries of an inner set the server has filled in alike.
+        if list.ty.holds(FieldSort::Computed) {
+            matching.by(&|entry| vec![entry.clone()]);
+        }
+        matching.by(&|entry| vec![self.canonical(list.item(), entry)]);
+        matching.by_likeness(self.overlooking(overlook), list.item(), Crowd::InOrder);
     }
 
     /// How many values agree, of those that both have. It is negative if any disagree.
@@ -122,6 +123,13 @@ impl Comparer<'_> {
     }
 }
 
+/// What becomes of entries that look alike and are too many to weigh.
+#[derive(Clone, Copy, PartialEq)]
+enum Crowd {
+    Wait,
+    InOrder,
+}
+
 struct Matching<'a> {
     old: &'a [Value],
     new: &'a [Value],
@@ -147,7 +155,7 @@ impl<'a> Matching<'a> {
     }
 
     /// Pairs what is still unpaired and has the same canonical form, the likest entries first.
-    fn by_likeness(&mut self, comparer: Comparer, item: Slot) {
+    fn by_likeness(&mut self, comparer: Comparer, item: Slot, crowd: Crowd) {
         if self.is_finished() {
             return;
         }
@@ -158,11 +166,12 @@ impl<'a> Matching<'a> {
             groups.entry(comparer.canonical(item, entry)).or_default()[side].push(position);
         }
         for (_, [before, after]) in groups.into_iter().filter(|(key, _)| key.is_known()) {
-            if (2..=MOST_WEIGHED).contains(&(before.len() * after.len())) {
+            let candidates = before.len() * after.len();
+            if (2..=MOST_WEIGHED).contains(&candidates) {
                 let weigh = |old, new| (comparer.likeness(item, &self.old[old], &self.new[new]), old, new);
                 let all = before.iter().flat_map(|old| after.iter().map(|new| weigh(*old, *new)));
                 self.by_weight(all.collect());
-            } else {
+            } else if candidates == 1 || crowd == Crowd::InOrder {
                 before.into_iter().zip(after).for_each(|(old, new)| self.join_if_free(old, new));
             }
         }

@@ -99,6 +99,15 @@ fn a_blank_computed_field_is_told_from_one_that_is_left_to_the_api() {
 }
 
 #[test]
+fn a_blank_computed_field_does_not_unpair_many_entries_that_look_alike() {
+    let entries = (0..100).map(|zone| json!({"zone": zone.to_string()}));
+    let old: Vec<_> = entries.chain([json!({"disk": "d", "parts": []})]).map(value).collect();
+    let new: Vec<_> = old.iter().rev().cloned().collect();
+    let set = Slot::of(slot().ty.as_object().unwrap().field("set").unwrap());
+    assert!(Comparer::new(&Value::Null).pair(set, &old, &new).into_iter().flatten().eq((0..=100).rev()));
+}
+
+#[test]
 fn groups_that_an_import_found_as_one_all_inherit_from_it() {
     let imported = value(json!({"groups": [{"hosts": ["a", "b"], "disk": "d", "zone": "z"}]}));
     let mut declared =
