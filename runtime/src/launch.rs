@@ -2,29 +2,29 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
-use crate::api::provider::Registry;
+use crate::api::registry::{Draft, Registry, SharedRegistry};
 use crate::{Result, panics, pulumi, terraform, workers};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(500);
 
-pub(crate) fn run(registry: Registry) -> ExitCode {
+pub(crate) fn run(draft: Draft) -> ExitCode {
     let arguments: Vec<String> =
         std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    let (name, version) = (registry.package.name.clone(), registry.package.version.clone());
+    let (name, version) = (draft.package.name.clone(), draft.package.version.clone());
+    let registry = draft.share();
     let result = match arguments[..] {
         ["schema"] => print_schema(&registry),
         ["--version" | "-V"] => announce(&format!("{name} {version}")),
         ["--help" | "-h"] => announce(&usage(&name)),
-        ["--debug"] => serve(debug(Arc::new(registry))),
-        [] if terraform::is_calling() => serve(supervised(terraform::serve(Arc::new(registry)))),
+        ["--debug"] => serve(debug(registry)),
+        [] if terraform::is_calling() => serve(supervised(terraform::serve(registry))),
         [.., address]
             if address.parse::<std::net::SocketAddr>().is_ok() || address.starts_with("localhost:") =>
         {
-            serve(supervised(pulumi::serve(Arc::new(registry), address.to_owned())))
+            serve(supervised(pulumi::serve(registry, address.to_owned())))
         }
         _ => {
             eprintln!("{}", usage(&name));
@@ -82,7 +82,7 @@ fn serve(serving: impl Future<Output = Result<()>> + Send) -> Result<()> {
 }
 
 /// Serves both protocols without TLS, for engines that attach to a running provider.
-async fn debug(registry: Arc<Registry>) -> Result<()> {
+async fn debug(registry: SharedRegistry) -> Result<()> {
     crate::logging::install(tracing::level_filters::LevelFilter::DEBUG, |line| {
         eprintln!("{} {}", line.level, line.text)
     });

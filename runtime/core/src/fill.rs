@@ -30,6 +30,17 @@ pub fn each_field(slot: Slot, value: &mut Value, edit: &mut dyn FnMut(&'static F
     }
 }
 
+/// As [`each_field`], for the fields of one sort. A value whose type has none is not walked.
+pub fn each_of(sort: FieldSort, slot: Slot, value: &mut Value, edit: &mut dyn FnMut(&Field, &mut Value)) {
+    if slot.ty.holds(sort) {
+        each_field(slot, value, &mut |field, value| {
+            if sort.includes(field) {
+                edit(field, value);
+            }
+        });
+    }
+}
+
 /// Applies environment and fixed defaults, and reads numbers that are spelled as strings.
 pub fn defaults(slot: Slot, value: &mut Value, environment: Environment) {
     each_field(slot, value, &mut |field, value| {
@@ -79,8 +90,8 @@ fn numbers(ty: Type, value: &mut Value) {
 
 /// Makes every unset field that the server fills in unknown.
 pub fn unknowns(slot: Slot, value: &mut Value) {
-    each_field(slot, value, &mut |field, value| {
-        if field.computed && value.is_null() {
+    each_of(FieldSort::Computed, slot, value, &mut |_, value| {
+        if value.is_null() {
             *value = Value::Unknown;
         }
     });
@@ -88,8 +99,8 @@ pub fn unknowns(slot: Slot, value: &mut Value) {
 
 /// Names every unset auto-named field `PREFIX-SUFFIX`, shortening the prefix to fit its limit.
 pub fn names(slot: Slot, value: &mut Value, prefix: &str, suffix: &mut dyn FnMut() -> String) {
-    each_field(slot, value, &mut |field, value| {
-        if field.auto_name && value.is_null() {
+    each_of(FieldSort::AutoName, slot, value, &mut |field, value| {
+        if value.is_null() {
             let (suffix, limit) = (suffix(), field.limits.length.1.unwrap_or(usize::MAX));
             let prefix: String = prefix.chars().take(limit.saturating_sub(suffix.len() + 1)).collect();
             *value = if prefix.is_empty() {

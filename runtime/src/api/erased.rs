@@ -66,7 +66,7 @@ impl ResourceCalls {
             can_update: is_written(&|(api, cx, prior, inputs)| {
                 <H as Handler<R>>::update(api, cx, prior, inputs)
             }),
-            can_plan: is_written(&|(api, cx, prior, inputs)| <H as Handler<R>>::plan(api, cx, prior, inputs)),
+            can_plan: can_plan::<H, R>(),
             list: list_if_written::<H, R, _, _>(&|(api, cx, query)| <H as Handler<R>>::list(api, cx, query)),
             operate: operate::<H, R>,
             validate: validate::<H, R>,
@@ -79,6 +79,10 @@ impl ResourceCalls {
 /// See [`crate::absent`].
 const fn is_written<Arguments, Future>(_: &impl FnOnce(Arguments) -> Future) -> bool {
     size_of::<Future>() != 0
+}
+
+const fn can_plan<H: Handler<R>, R: Resource>() -> bool {
+    is_written(&|(api, cx, prior, inputs)| <H as Handler<R>>::plan(api, cx, prior, inputs))
 }
 
 /// Few resources can be listed, and a constant without this keeps it from being compiled for the rest.
@@ -114,7 +118,9 @@ fn operate<H: Handler<R>, R: Resource>(api: Api, cx: Context, operation: Operati
                 return Ok(Vec::new());
             }
             Operation::Plan(prior, inputs) => {
-                api.plan(cx, attempt!(restore(prior)), attempt!(R::from_value(inputs))).await?;
+                if const { can_plan::<H, R>() } {
+                    api.plan(cx, attempt!(restore(prior)), attempt!(R::from_value(inputs))).await?;
+                }
                 return Ok(Vec::new());
             }
         };

@@ -8,4 +8,5 @@ pub(crate) mod error;
 pub(crate) mod function;
 pub(crate) mod handler;
 pub(crate) mod provider;
+pub(crate) mod registry;
 pub(crate) mod state;

@@ -2,45 +2,28 @@
 
 use std::marker::PhantomData;
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sutler_core::Value;
 use sutler_core::descriptor::{FunctionType, Link, Package, ResourceType};
 use sutler_core::typed::{Component, Function, Object, Resource, Typed, kind};
 
-use super::erased::{self, Api, ConstructCall, FunctionCalls, Pending, ResourceCalls};
+use super::erased::{self, Api, FunctionCalls, Pending, ResourceCalls};
+use super::registry::{Draft, Member, Registry};
 use crate::{Construct, Ephemeral, Handler, Lookup, Method, Pure, Result};
 
 /// A provider whose handlers are all implemented on `H`.
 #[must_use = "call `serve` to run the provider"]
 pub struct Provider<H> {
-    registry: Registry,
+    /// Boxed, since each method moves it.
+    parts: Box<Parts>,
     handler: PhantomData<fn() -> H>,
 }
 
-/// A provider without its types. `members` and `functions` run parallel to the package's lists.
-pub(crate) struct Registry {
-    pub package: Package,
-    pub connect: Box<dyn Fn(Value) -> Pending<Api> + Send + Sync>,
-    pub members: Vec<Member>,
-    pub functions: Vec<FunctionCalls>,
-}
-
-pub(crate) enum Member {
-    Resource(ResourceCalls),
-    Component(ConstructCall),
-}
-
-impl Registry {
-    fn add_member(&mut self, ty: ResourceType, member: Member) {
-        self.package.resources.push(ty);
-        self.members.push(member);
-    }
-
-    fn add_resource(&mut self, mut ty: ResourceType, calls: ResourceCalls) {
-        ty.query = ty.query.filter(|_| calls.list.is_some());
-        self.add_member(ty, Member::Resource(calls));
-    }
+struct Parts {
+    draft: Draft,
+    /// What [`Provider::package`] gave, until the next change.
+    package: OnceLock<Package>,
 }
 
 impl<H: Send + Sync + 'static> Provider<H> {
@@ -64,27 +47,26 @@ impl<H: Send + Sync + 'static> Provider<H> {
             functions: Vec::new(),
             types: Vec::new(),
         };
-        let registry =
-            Registry { package, connect: Box::new(connect), members: Vec::new(), functions: Vec::new() };
-        Self { registry, handler: PhantomData }
+        let draft = Draft { package, connect: Arc::new(connect), additions: Vec::new() };
+        Self { parts: Box::new(Parts { draft, package: OnceLock::new() }), handler: PhantomData }
     }
 
     /// Adds a resource.
-    pub fn resource<R: Resource>(mut self) -> Self
+    pub fn resource<R: Resource>(self) -> Self
     where
         H: Handler<R>,
     {
-        self.registry.add_resource(const { resource_type::<R>() }, const { ResourceCalls::of::<H, R>() });
-        self
+        self.add(add_resource::<H, R>)
     }
 
     /// Adds a component. Terraform has no such thing, and does not see it.
-    pub fn component<C: Component>(mut self) -> Self
+    pub fn component<C: Component>(self) -> Self
     where
         H: Construct<C>,
     {
-        self.registry.add_member(component_type::<C>(), Member::Component(erased::construct::<H, C>));
-        self
+        self.add(|registry| {
+            registry.add_member(component_type::<C>(), Member::Component(erased::construct::<H, C>))
+        })
     }
 
     /// Adds a function that reads the API.
@@ -92,7 +74,7 @@ impl<H: Send + Sync + 'static> Provider<H> {
     where
         H: Lookup<F>,
     {
-        self.function::<F>(FunctionCalls::lookup::<H, F>())
+        self.add(|registry| registry.add_function(function_type::<F>(), FunctionCalls::lookup::<H, F>()))
     }
 
     /// Adds a function marked `pure`.
@@ -100,7 +82,7 @@ impl<H: Send + Sync + 'static> Provider<H> {
     where
         H: Pure<F>,
     {
-        self.function::<F>(FunctionCalls::pure::<H, F>())
+        self.add(|registry| registry.add_function(function_type::<F>(), FunctionCalls::pure::<H, F>()))
     }
 
     /// Adds a method.
@@ -108,7 +90,7 @@ impl<H: Send + Sync + 'static> Provider<H> {
     where
         H: Method<F>,
     {
-        self.function::<F>(FunctionCalls::method::<H, F>())
+        self.add(|registry| registry.add_function(function_type::<F>(), FunctionCalls::method::<H, F>()))
     }
 
     /// Adds a function marked `ephemeral`.
@@ -116,43 +98,41 @@ impl<H: Send + Sync + 'static> Provider<H> {
     where
         H: Ephemeral<F>,
     {
-        self.function::<F>(FunctionCalls::ephemeral::<H, F>())
+        self.add(|registry| registry.add_function(function_type::<F>(), FunctionCalls::ephemeral::<H, F>()))
     }
 
-    fn function<F: Function>(mut self, calls: FunctionCalls) -> Self {
-        let ty = FunctionType {
-            name: F::NAME,
-            inputs: Link::Code(F::descriptor),
-            outputs: F::Outputs::ty(),
-            kind: F::KIND,
-        };
-        self.registry.package.functions.push(ty);
-        self.registry.functions.push(calls);
+    fn add(mut self, addition: fn(&mut Registry)) -> Self {
+        self.edit().additions.push(addition);
         self
+    }
+
+    fn edit(&mut self) -> &mut Draft {
+        self.parts.package.take();
+        &mut self.parts.draft
     }
 
     /// Serves a type in the Pulumi schema although no member uses it.
     pub fn include<T: Typed>(mut self) -> Self {
-        self.registry.package.types.push(T::ty());
+        self.edit().package.types.push(T::ty());
         self
     }
 
     /// Sets a JSON merge patch on the served schema, for keys such as `description`, `license`
     /// and `language`.
     pub fn schema_patch(mut self, json: &'static str) -> Self {
-        self.registry.package.patch = json;
+        self.edit().package.patch = json;
         self
     }
 
     /// Sets the version that the engines are told.
     pub fn version(mut self, version: &str) -> Self {
-        version.clone_into(&mut self.registry.package.version);
+        version.clone_into(&mut self.edit().package.version);
         self
     }
 
     /// All that the provider offers. [`Package::schema`] gives its package schema.
     pub fn package(&self) -> &Package {
-        &self.registry.package
+        self.parts.package.get_or_init(|| self.parts.draft.clone().fill().package)
     }
 
     /// Serves whichever engine started the process, until that engine is done. Return the result
@@ -161,13 +141,16 @@ impl<H: Send + Sync + 'static> Provider<H> {
     /// Run by hand, the program takes `schema`, which prints the package schema, `--debug`, which
     /// waits for engines to attach, and `--version`.
     pub fn serve(self) -> ExitCode {
-        crate::launch::run(self.registry)
+        crate::launch::run(self.into_draft())
     }
 
-    #[cfg(feature = "testing")]
-    pub(crate) fn into_registry(self) -> Registry {
-        self.registry
+    pub(crate) fn into_draft(self) -> Draft {
+        self.parts.draft
     }
+}
+
+fn add_resource<H: Handler<R>, R: Resource>(registry: &mut Registry) {
+    registry.add_resource(const { resource_type::<R>() }, const { ResourceCalls::of::<H, R>() });
 }
 
 pub(crate) fn component_type<C: Component>() -> ResourceType {
@@ -187,5 +170,14 @@ pub(crate) const fn resource_type<R: Resource>() -> ResourceType {
         outputs: Link::Code(R::Outputs::descriptor),
         query: Some(Link::Code(R::Query::descriptor)),
         component: false,
+    }
+}
+
+fn function_type<F: Function>() -> FunctionType {
+    FunctionType {
+        name: F::NAME,
+        inputs: Link::Code(F::descriptor),
+        outputs: F::Outputs::ty(),
+        kind: F::KIND,
     }
 }

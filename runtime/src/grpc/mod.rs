@@ -6,6 +6,7 @@
 
 pub(crate) mod client;
 mod framing;
+mod probes;
 pub(crate) mod server;
 mod status;
 

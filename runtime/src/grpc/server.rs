@@ -3,13 +3,14 @@
 use std::future::poll_fn;
 use std::sync::Arc;
 
-use futures_util::StreamExt;
+use futures_util::{FutureExt, StreamExt};
 use h2::server::{Builder, SendResponse};
 use h2::{RecvStream, SendStream};
 use http::header::CONTENT_TYPE;
 use http::{HeaderMap, Request, Response};
 
 use super::framing::{Framed, frame, malformed, receive};
+use super::probes::Deferring;
 use super::{Adapter, Code, Connection, GRPC, Reply, Status, WINDOW, status};
 use crate::panics;
 
@@ -23,9 +24,13 @@ pub(crate) async fn serve(connection: Connection, adapter: Arc<dyn Adapter>) {
 async fn accept_calls(connection: Connection, adapter: Arc<dyn Adapter>) -> Result<(), h2::Error> {
     let mut http = Builder::new();
     http.initial_window_size(WINDOW).initial_connection_window_size(WINDOW);
-    let mut calls = http.handshake(connection).await?;
+    let mut calls = http.handshake(Box::new(Deferring::new(connection)) as Connection).await?;
     while let Some((request, respond)) = calls.accept().await.transpose()? {
-        tokio::spawn(answer(request, respond, adapter.clone()));
+        // Most calls wait for nothing, and need no task.
+        let mut answering = Box::pin(answer(request, respond, adapter.clone()));
+        if (&mut answering).now_or_never().is_none() {
+            tokio::spawn(answering);
+        }
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ use tokio::sync::{OnceCell, watch};
 
 use crate::Error;
 use crate::api::erased::Api;
-use crate::api::provider::Registry;
+use crate::api::registry::SharedRegistry;
 use crate::concealed::conceal_fields;
 
 /// The version of what the runtime itself stores beside a resource's state.
@@ -26,7 +26,7 @@ const STATE_FORMAT: i64 = 1;
 
 /// One instance of a provider.
 pub(crate) struct Service {
-    pub registry: Arc<Registry>,
+    pub registry: SharedRegistry,
     session: RwLock<Arc<Session>>,
 }
 
@@ -44,7 +44,7 @@ impl Session {
 }
 
 impl Service {
-    pub fn new(registry: Arc<Registry>) -> Self {
+    pub fn new(registry: SharedRegistry) -> Self {
         Self { registry, session: RwLock::new(Session::new(Value::empty_map())) }
     }
 
@@ -88,13 +88,11 @@ pub(crate) fn declare(slot: Slot, value: &mut Value) {
 
 /// Takes what the environment could supply as unknown, for a check that may run without it.
 pub(crate) fn assume_environment(slot: Slot, value: &mut Value) {
-    if slot.ty.holds(FieldSort::Environment) {
-        fill::each_field(slot, value, &mut |field, value| {
-            if value.is_null() && !field.env.is_empty() {
-                *value = Value::Unknown;
-            }
-        });
-    }
+    fill::each_of(FieldSort::Environment, slot, value, &mut |_, value| {
+        if value.is_null() {
+            *value = Value::Unknown;
+        }
+    });
 }
 
 /// The error for a type that the provider lacks, among the `known` ones of its sort.

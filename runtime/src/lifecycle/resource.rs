@@ -14,7 +14,7 @@ use super::guard::Terms;
 use super::{Outcome, STATE_FORMAT, Service, name_suffix, random_bytes};
 use crate::api::context::Written;
 use crate::api::erased::{Operation, ResourceCalls};
-use crate::api::provider::Member;
+use crate::api::registry::Member;
 use crate::api::state::Record;
 use crate::concealed::conceal_fields;
 use crate::{Error, Result, Stored, panics};
@@ -70,6 +70,10 @@ impl ResourceHandle<'_> {
 
     pub fn can_update(self) -> bool {
         self.calls.can_update
+    }
+
+    pub fn can_plan(self) -> bool {
+        self.calls.can_plan
     }
 
     pub fn owns_nothing(self) -> Ownership {
@@ -187,7 +191,7 @@ impl ResourceHandle<'_> {
 
     /// Runs the author's plan-time check, if there is one and it can run yet.
     pub async fn plan(self, prior: Option<&Record>, declared: &Value, ownership: &Ownership) -> Outcome<()> {
-        let can_run = self.calls.can_plan && self.service.is_configured() && declared.is_known();
+        let can_run = self.can_plan() && self.service.is_configured() && declared.is_known();
         if !can_run || prior.is_some_and(|prior| !self.is_whole(prior)) {
             return Ok(()).into();
         }

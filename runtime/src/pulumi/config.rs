@@ -24,7 +24,7 @@ fn parse(field: &Field, value: Value) -> Value {
         Value::Secret(inner) => parse(field, *inner).secret(),
         Value::String(text) => {
             let mut parsed = fill::from_text(field.ty, text);
-            wire::interpret(&mut parsed);
+            parsed.rewrite(&mut wire::interpret);
             parsed
         }
         other => other,

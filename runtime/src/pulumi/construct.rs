@@ -13,7 +13,7 @@ use super::messages::*;
 use super::state::META;
 use super::{Pulumi, received_arguments, spelling, status, wire};
 use crate::api::component::{Registered, Registrar, Registration};
-use crate::api::provider::Member;
+use crate::api::registry::Member;
 use crate::concealed::{conceal_marked, scrub};
 use crate::grpc::client::Client;
 use crate::grpc::{Code, Status};

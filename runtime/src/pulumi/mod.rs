@@ -24,7 +24,7 @@ use sutler_core::descriptor::Field;
 use sutler_core::ownership::Ownership;
 pub(crate) use transport::{listen_for_attach, serve};
 
-use crate::api::provider::Registry;
+use crate::api::registry::{Registry, SharedRegistry};
 use crate::concealed::conceal_marked;
 use crate::grpc::client::Dialler;
 use crate::grpc::{Adapter, Reply, Status, decode, encode};
@@ -83,9 +83,13 @@ fn received_arguments(raw: &Option<Raw>) -> Result<Value> {
 
 /// The type and the name in `urn:pulumi:STACK::PROJECT::PARENT$TYPE::NAME`.
 fn split_urn(urn: &str) -> (&str, &str) {
-    let mut parts = urn.splitn(4, "::").skip(2);
-    let types = parts.next().unwrap_or_default();
-    (types.rsplit('$').next().unwrap_or(types), parts.next().unwrap_or_default())
+    // `split_once` would prepare a searcher on every call.
+    fn split(text: &str) -> (&str, &str) {
+        let at = text.as_bytes().windows(2).position(|pair| pair == b"::");
+        at.map_or((text, ""), |at| (&text[..at], &text[at + 2..]))
+    }
+    let (types, name) = split(split(split(urn).1).1);
+    (types.rsplit('$').next().unwrap_or(types), name)
 }
 
 impl Adapter for Pulumi {
@@ -101,7 +105,7 @@ impl Adapter for Pulumi {
 }
 
 impl Pulumi {
-    pub fn new(registry: Arc<Registry>, engine_address: Option<String>) -> Self {
+    pub fn new(registry: SharedRegistry, engine_address: Option<String>) -> Self {
         Self {
             service: Service::new(registry),
             engine: Arc::new(Engine::at(engine_address)),
@@ -140,7 +144,7 @@ impl Pulumi {
             "Configure" => encode(&self.configure(decode(request)?)?),
             "Check" => encode(&self.check(decode(request)?)?),
             "Diff" => encode(&self.diff(decode(request)?)?),
-            "Create" => encode(&Box::pin(self.create(decode(request)?)).await?),
+            "Create" => encode(&self.create(decode(request)?).await?),
             "Read" => encode(&Box::pin(self.read(decode(request)?)).await?),
             "Update" => encode(&Box::pin(self.update(decode(request)?)).await?),
             "Delete" => Box::pin(self.delete(decode(request)?)).await.map(|()| Bytes::new())?,

@@ -12,7 +12,7 @@ use super::{Pulumi, received, received_arguments, spelling, status, wire};
 use crate::api::state::Record;
 use crate::concealed::scrub;
 use crate::grpc::{Code, Status};
-use crate::lifecycle::{Applied, Kept, ResourceHandle, declare};
+use crate::lifecycle::{Applied, ResourceHandle, declare};
 use crate::{Error, Result};
 
 /// Zero means the provider's default.
@@ -65,31 +65,30 @@ impl Pulumi {
     ) -> Option<Raw> {
         let Declared { marked, plain: mut inputs } = news;
         fill::unknowns(resource.inputs(), &mut inputs);
-        let record = Record { id: String::new(), inputs, outputs: resource.planned_outputs(prior_outputs) };
+        let mut record =
+            Record { id: String::new(), inputs, outputs: resource.planned_outputs(prior_outputs) };
         let sources = Record { id: String::new(), inputs: marked, outputs: marked_outputs };
-        let mut outputs = self
-            .save(resource, Kept { record, ownership: resource.owns_nothing() }, &sources, None, false)
-            .outputs;
-        outputs.remove(META);
-        wire::encode(&outputs)
+        self.present(resource, &mut record, &sources);
+        wire::encode(&record.outputs)
     }
 
     pub(super) async fn create(&self, request: CreateRequest) -> Result<CreateResponse, Status> {
         let (resource, urn) = (self.resource(&request.urn)?, &request.urn);
         let news = Declared::decode(resource, &request.properties)?;
         if request.preview {
-            let replaced = self.run().diffed.get(urn).map(|old| old.ownership.clone());
-            let replaced = replaced.unwrap_or_else(|| resource.owns_nothing());
-            self.engine.report(urn, resource.plan(None, &news.plain, &replaced)).await?;
+            if resource.can_plan() {
+                let replaced = self.run().diffed.get(urn).map(|old| old.ownership.clone());
+                let replaced = replaced.unwrap_or_else(|| resource.owns_nothing());
+                Box::pin(self.engine.report(urn, resource.plan(None, &news.plain, &replaced))).await?;
+            }
             return Ok(CreateResponse {
                 id: String::new(),
                 properties: self.preview(resource, news, None, Value::Null),
             });
         }
         let sources = Record { inputs: news.marked, ..Record::default() };
-        let saved = self
-            .conclude(resource, urn, resource.create(news.plain, timeout(request.timeout)), &sources, None)
-            .await?;
+        let write = Box::pin(resource.create(news.plain, timeout(request.timeout)));
+        let saved = Box::pin(self.conclude(resource, urn, write, &sources, None)).await?;
         Ok(CreateResponse { id: saved.id, properties: wire::encode(&saved.outputs) })
     }
 

@@ -131,28 +131,43 @@ impl Pulumi {
         })
     }
 
-    /// Marks a result as `sources` were marked. `stored_id` is the id that the engine already has.
-    pub(super) fn save(
-        &self,
-        resource: ResourceHandle,
-        kept: Kept,
-        sources: &Record,
-        stored_id: Option<&str>,
-        unfinished: bool,
-    ) -> Saved {
-        let Kept { record: Record { id, mut inputs, mut outputs }, ownership } = kept;
-        let has_moved = stored_id.is_some_and(|stored| secrets::unmask_id(stored, &inputs) != id);
-        secrets::mark_fields(resource.inputs(), &mut inputs);
-        secrets::mark_fields(resource.outputs(), &mut outputs);
-        let finder = self.finder(&[&sources.inputs, &inputs, &outputs]);
+    /// Marks a result as `sources` were marked, and echoes its inputs among its outputs.
+    pub(super) fn present(&self, resource: ResourceHandle, record: &mut Record, sources: &Record) {
+        let Record { inputs, outputs, .. } = record;
+        secrets::mark_fields(resource.inputs(), inputs);
+        secrets::mark_fields(resource.outputs(), outputs);
+        let finder = self.finder(&[&sources.inputs, inputs, outputs]);
         // Text that the engine already stores in clear hides nothing, even if it happens to contain
         // a password, and to mark it would put a placeholder in the id.
         let is_in_clear =
             |(key, value): &(&String, &Value)| value.as_str().is_some() && inputs.get(key) == *value;
         let in_clear: Vec<_> = sources.inputs.entries().filter(is_in_clear).collect();
-        mark(resource.inputs(), &mut inputs, &sources.inputs, &finder);
-        in_clear.into_iter().for_each(|(key, value)| inputs.set(key, value.clone()));
-        mark(resource.outputs(), &mut outputs, &sources.outputs, &finder);
+        mark(resource.inputs(), inputs, &sources.inputs, &finder);
+        in_clear.into_iter().for_each(|(key, _)| inputs.edit(key, |text| *text = text.take().unmarked()));
+        mark(resource.outputs(), outputs, &sources.outputs, &finder);
+
+        for field in &resource.ty.inputs.get().fields {
+            if is_echoed(resource, field) {
+                outputs.set(&field.name, inputs.get(&field.name).clone());
+            } else if inputs.get(&field.name).has_secret() && !outputs.get(&field.name).is_null() {
+                outputs.edit(&field.name, |output| *output = output.take().secret());
+            }
+        }
+    }
+
+    /// Presents a result, with the runtime's own part. `stored_id` is the id that the engine already has.
+    pub(super) fn save(
+        &self,
+        resource: ResourceHandle,
+        Kept { mut record, ownership }: Kept,
+        sources: &Record,
+        stored_id: Option<&str>,
+        unfinished: bool,
+    ) -> Saved {
+        let has_moved =
+            stored_id.is_some_and(|stored| secrets::unmask_id(stored, &record.inputs) != record.id);
+        self.present(resource, &mut record, sources);
+        let Record { id, inputs, mut outputs } = record;
 
         let mut meta = new_meta(&ownership);
         meta.set("type", resource.ty.name.token(&self.service.package().name));
@@ -161,14 +176,6 @@ impl Pulumi {
         meta.set("id", has_moved.then_some(id.as_str()));
         if (has_moved || resource.ty.inputs.get().is_shared()) && inputs.has_secret() {
             meta = meta.secret();
-        }
-
-        for field in &resource.ty.inputs.get().fields {
-            if is_echoed(resource, field) {
-                outputs.set(&field.name, inputs.get(&field.name).clone());
-            } else if inputs.get(&field.name).has_secret() && !outputs.get(&field.name).is_null() {
-                outputs.edit(&field.name, |output| *output = output.take().secret());
-            }
         }
         outputs.set(META, meta);
         Saved {

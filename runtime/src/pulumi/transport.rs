@@ -8,13 +8,13 @@ use tokio::sync::mpsc;
 use tracing::level_filters::LevelFilter;
 
 use super::Pulumi;
-use crate::api::provider::Registry;
+use crate::api::registry::SharedRegistry;
 use crate::grpc::server;
 use crate::launch::announce;
 use crate::{Result, logging};
 
 /// Serves the engine that started this process, which ends it with a signal.
-pub(crate) async fn serve(registry: Arc<Registry>, engine_address: String) -> Result<()> {
+pub(crate) async fn serve(registry: SharedRegistry, engine_address: String) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     announce(&listener.local_addr()?.port().to_string())?;
     let adapter = Arc::new(Pulumi::new(registry, Some(engine_address)));
@@ -35,7 +35,7 @@ pub(crate) async fn serve(registry: Arc<Registry>, engine_address: String) -> Re
 /// The value of `PULUMI_DEBUG_PROVIDERS`, and the future that serves every engine that uses it.
 /// Each connection is a provider instance of its own.
 pub(crate) async fn listen_for_attach(
-    registry: Arc<Registry>,
+    registry: SharedRegistry,
 ) -> Result<(String, impl Future<Output = Result<()>>)> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let variable = format!("{}:{}", registry.package.name, listener.local_addr()?.port());

@@ -25,14 +25,15 @@ const UNKNOWN: [&str; 7] = [
 
 /// Decodes a struct, with its marks. An absent one is null.
 pub fn decode(raw: &Option<Raw>) -> Result<Value> {
-    let mut value = raw.clone().map_or(Ok(Value::Null), |raw| read_struct(raw, 0))?;
-    interpret(&mut value);
-    Ok(value)
+    if raw.is_none() {
+        return Ok(Value::Null);
+    }
+    read(StructValue { struct_value: raw.clone(), ..StructValue::default() }, 0)
 }
 
-/// Turns the sentinels and signed objects in plain JSON into what they stand for.
+/// Turns a sentinel or a signed object, whose parts have had this done, into what it stands for.
 pub(super) fn interpret(value: &mut Value) {
-    value.rewrite(&mut |value| match (value.as_str(), value.get(KIND).as_str()) {
+    match (value.as_str(), value.get(KIND).as_str()) {
         (Some(text), _) if UNKNOWN.contains(&text) => *value = Value::Unknown,
         (_, Some(SECRET)) => *value = value.remove("value").secret(),
         (_, Some(REFERENCE)) if value.get("id").as_str() == Some("") => value.set("id", Value::Unknown),
@@ -44,19 +45,22 @@ pub(super) fn interpret(value: &mut Value) {
             *value = if urns.is_empty() { inner } else { Value::Derived(Box::new(inner), urns) };
         }
         _ => {}
-    });
+    }
 }
 
 fn read_struct(raw: Bytes, depth: usize) -> Result<Value> {
-    let entry = |entry: StructEntry| Ok((entry.key, read(entry.value.unwrap_or_default(), depth + 1)?));
-    Struct::decode(raw)?.fields.into_iter().map(entry).collect()
+    let mut entries = Map::new();
+    for StructEntry { key, value } in Struct::decode(raw)?.fields {
+        entries.insert(key, read(value.unwrap_or_default(), depth + 1)?);
+    }
+    Ok(Value::Map(entries))
 }
 
 fn read(wire: StructValue, depth: usize) -> Result<Value> {
     if depth > MAX_DEPTH {
         return Err(Error::new(format!("a value is nested more than {MAX_DEPTH} levels deep")));
     }
-    match wire {
+    let mut value = match wire {
         StructValue { string_value: Some(text), .. } => Ok(text.into()),
         StructValue { bool_value: Some(value), .. } => Ok(value.into()),
         StructValue { number_value: Some(number), .. } => Number::from_f64(number)
@@ -67,7 +71,9 @@ fn read(wire: StructValue, depth: usize) -> Result<Value> {
             ListValue::decode(raw)?.values.into_iter().map(|item| read(item, depth + 1)).collect()
         }
         _ => Ok(Value::Null),
-    }
+    }?;
+    interpret(&mut value);
+    Ok(value)
 }
 
 /// Encodes a map as a struct. Dependencies are dropped, since each message lists them apart.

@@ -142,13 +142,10 @@ impl Terraform {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use sutler_core::descriptor::{Link, Name, ResourceType};
     use sutler_core::typed::Object;
 
     use super::*;
-    use crate::api::provider::Registry;
 
     fn schema_errors(tokens: [&'static str; 2]) -> Vec<String> {
         let nothing = Link::Code(<()>::descriptor);
@@ -159,11 +156,9 @@ mod tests {
             query: None,
             component: false,
         };
-        let mut package = crate::Provider::new("web", "1.0.0", |()| async { Ok(()) }).package().clone();
-        package.resources = tokens.map(resource).into();
-        let connect = Box::new(|_| unreachable!("a schema needs no client"));
-        let registry = Registry { package, connect, members: Vec::new(), functions: Vec::new() };
-        let diagnostics = Terraform::new(Arc::new(registry)).schema().diagnostics;
+        let mut draft = crate::Provider::new("web", "1.0.0", |()| async { Ok(()) }).into_draft();
+        draft.package.resources = tokens.map(resource).into();
+        let diagnostics = Terraform::new(draft.share()).schema().diagnostics;
         diagnostics.into_iter().map(|diagnostic| diagnostic.summary).collect()
     }
 

@@ -29,7 +29,7 @@ use sutler_cty::{Codec, Form};
 use tokio::sync::Notify;
 pub(crate) use transport::{is_calling, listen_for_reattach, serve};
 
-use crate::api::provider::Registry;
+use crate::api::registry::SharedRegistry;
 use crate::grpc::{Adapter, Reply, Status, decode, encode};
 use crate::lifecycle::{Service, assume_environment, declare};
 
@@ -68,7 +68,7 @@ impl Adapter for Terraform {
 }
 
 impl Terraform {
-    pub fn new(registry: Arc<Registry>) -> Self {
+    pub fn new(registry: SharedRegistry) -> Self {
         Self {
             service: Service::new(registry),
             catalog: Catalog::default(),

@@ -10,7 +10,7 @@ use tokio::task::JoinSet;
 use tokio_rustls::TlsAcceptor;
 
 use super::{Terraform, log, tls};
-use crate::api::provider::Registry;
+use crate::api::registry::SharedRegistry;
 use crate::grpc::{Connection, server};
 use crate::launch::announce;
 use crate::{Error, Result};
@@ -26,7 +26,7 @@ pub(crate) fn is_calling() -> bool {
 }
 
 /// Serves the CLI that started this process, until it asks us to shut down.
-pub(crate) async fn serve(registry: Arc<Registry>) -> Result<()> {
+pub(crate) async fn serve(registry: SharedRegistry) -> Result<()> {
     if std::env::var("PLUGIN_PROTOCOL_VERSIONS")
         .is_ok_and(|versions| !versions.split(',').any(|version| version == "6"))
     {
@@ -68,7 +68,7 @@ async fn attend(connection: Connection, acceptor: Option<TlsAcceptor>, adapter: 
 ///
 /// `SUTLER_SOURCE` names the provider's source address, if it is not the default for its name.
 pub(crate) async fn listen_for_reattach(
-    registry: Arc<Registry>,
+    registry: SharedRegistry,
 ) -> Result<(String, impl Future<Output = Result<()>>)> {
     let listener = Listener::bind().await?;
     let address: Value =

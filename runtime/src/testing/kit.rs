@@ -15,7 +15,7 @@ use super::terraform::Schemas;
 use super::{Failed, Instance, Managed, pulumi, terraform};
 use crate::Provider;
 use crate::api::erased::Api;
-use crate::api::provider::Registry;
+use crate::api::registry::{Draft, SharedRegistry};
 
 /// An engine whose part a [`Kit`] plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl<T> Given<T, Value> for serde_json::Value {
 pub struct Kit {
     engine: Engine,
     pub(super) settings: Value,
-    pub(super) registry: Arc<Registry>,
+    pub(super) registry: SharedRegistry,
     pub(super) schemas: Arc<Schemas>,
     handlers: Arc<Handlers>,
     /// Started by the first blocking call, so that async tests can use their own.
@@ -79,10 +79,9 @@ impl Kit {
     /// Plays `engine` against a provider that has no settings, or has them from the environment.
     pub fn new<H: Send + Sync + 'static>(engine: Engine, provider: Provider<H>) -> Self {
         let handlers = Arc::<Handlers>::default();
-        let registry = connecting_once(provider.into_registry(), handlers.clone());
+        let registry = connecting_once(provider.into_draft(), handlers.clone()).share();
         let schemas = Arc::new(Schemas::new(&registry.package));
-        let (settings, registry) = (Value::empty_map(), Arc::new(registry));
-        Self { engine, settings, registry, schemas, handlers, runtime: Arc::default() }
+        Self { engine, settings: Value::empty_map(), registry, schemas, handlers, runtime: Arc::default() }
     }
 
     /// A kit for each engine, each with a provider of its own.
@@ -168,12 +167,12 @@ type Handlers = Mutex<HashMap<Value, Arc<OnceCell<Api>>>>;
 
 /// Each phase of a run configures the provider anew. Keeping the handler across them makes tests
 /// cheap, and lets it hold a fake API in memory.
-fn connecting_once(mut registry: Registry, handlers: Arc<Handlers>) -> Registry {
-    let connect = Arc::new(registry.connect);
-    registry.connect = Box::new(move |settings| {
+fn connecting_once(mut draft: Draft, handlers: Arc<Handlers>) -> Draft {
+    let connect = draft.connect;
+    draft.connect = Arc::new(move |settings| {
         let mut handlers = handlers.lock().unwrap_or_else(PoisonError::into_inner);
         let (handler, connect) = (handlers.entry(settings.clone()).or_default().clone(), connect.clone());
         Box::pin(async move { handler.get_or_try_init(|| connect(settings)).await.cloned() })
     });
-    registry
+    draft
 }

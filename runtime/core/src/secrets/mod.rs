@@ -13,13 +13,13 @@ pub use text::{Finder, Scrubber};
 
 use crate::Value;
 use crate::canonical::Comparer;
-use crate::descriptor::{ListRule, Slot, Type};
-use crate::fill::each_field;
+use crate::descriptor::{FieldSort, ListRule, Slot, Type};
+use crate::fill::each_of;
 
 /// Marks every field that the schema calls secret.
 pub fn mark_fields(slot: Slot, value: &mut Value) {
-    each_field(slot, value, &mut |field, value| {
-        if field.secret && !value.is_null() {
+    each_of(FieldSort::Secret, slot, value, &mut |_, value| {
+        if !value.is_null() {
             *value = value.take().secret();
         }
     });
