@@ -188,8 +188,8 @@ fn replaced_attributes(form: &Form, diff: &Diff) -> Vec<AttributePath> {
 
 fn write_only_refusals(resource: ResourceHandle, inputs: &mut Value) -> Vec<Failure> {
     let mut refusals = Vec::new();
-    fill::each_field(resource.inputs(), inputs, &mut |field, value| {
-        if field.write_only && !value.is_null() {
+    fill::each_of(FieldSort::WriteOnly, resource.inputs(), inputs, &mut |field, value| {
+        if !value.is_null() {
             let reason = format!(
                 "`{}` is write-only, which needs Terraform or OpenTofu 1.11 or later",
                 field.terraform_name

@@ -164,6 +164,7 @@ fn nested_block(attribute: &Attribute) -> NestedBlock {
 
 fn attribute(source: &Attribute) -> SchemaAttribute {
     let nested = source.shape.nested().filter(|_| source.style == Style::Nested);
+    let deprecation = source.deprecation();
     SchemaAttribute {
         name: source.name.clone(),
         r#type: if nested.is_some() { Bytes::new() } else { type_of(&source.shape) },
@@ -178,7 +179,7 @@ fn attribute(source: &Attribute) -> SchemaAttribute {
         computed: source.computed,
         sensitive: source.sensitive,
         write_only: source.write_only,
-        deprecated: source.deprecation().is_some(),
-        deprecation_message: source.deprecation().unwrap_or_default().to_owned(),
+        deprecated: deprecation.is_some(),
+        deprecation_message: deprecation.unwrap_or_default().to_owned(),
     }
 }

@@ -107,9 +107,10 @@ impl Builder {
 
     fn attribute(&mut self, field: &'static Field, outer: Position) -> Attribute {
         let asked = field.addition("terraformForm").as_str();
+        let asks_block = field.addition("block").is_true();
         let write_only = outer.write_only
             || (field.write_only && outer.role == Role::Managed && outer.style != Style::Plain);
-        let as_block = field.addition("block").is_true()
+        let as_block = asks_block
             && outer.style == Style::Block
             && outer.role != Role::Output
             && !write_only;
@@ -123,7 +124,7 @@ impl Builder {
             _ if field.ty.as_object().is_none() => None,
             Some("set") => Some(Nesting::Set),
             Some("list") => Some(Nesting::List),
-            None if field.addition("block").is_true() => Some(Nesting::List),
+            None if asks_block => Some(Nesting::List),
             _ => None,
         };
         let sensitive = outer.sensitive || field.secret;

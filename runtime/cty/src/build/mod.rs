@@ -4,7 +4,7 @@ mod fields;
 
 use std::collections::HashSet;
 
-use sutler_core::descriptor::{FunctionKind, FunctionType, ObjectType, ResourceType};
+use sutler_core::descriptor::{FieldSort, FunctionKind, FunctionType, ObjectType, ResourceType};
 
 use crate::form::{Attribute, Form, Part, Shape, Style};
 use fields::{Builder, Position, Role};
@@ -80,7 +80,7 @@ impl Form {
             }
             _ => {
                 order_parameters(&mut attributes, &ty.inputs.get().addition("parameterOrder").texts());
-                let sensitive = secret || ty.outputs.reaches(&|field| field.secret);
+                let sensitive = secret || ty.outputs.holds(FieldSort::Secret);
                 let shape = builder.shape(ty.outputs, Position::plain(Role::Output));
                 attributes.push(Attribute {
                     part: Part::Result,
@@ -133,6 +133,11 @@ fn add_result(attributes: &mut Vec<Attribute>, mut output: Attribute) {
 
 /// Numbers the later ones of attributes that ask for the same name.
 fn distinct(mut attributes: Vec<Attribute>) -> Vec<Attribute> {
+    let mut names: Vec<&str> = attributes.iter().map(|attribute| attribute.name.as_str()).collect();
+    names.sort_unstable();
+    if names.windows(2).all(|pair| pair[0] != pair[1]) {
+        return attributes;
+    }
     let mut taken = HashSet::with_capacity(attributes.len());
     for attribute in &mut attributes {
         let asked = attribute.name.clone();
