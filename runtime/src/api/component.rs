@@ -8,7 +8,8 @@ use sutler_core::descriptor::{ObjectType, ResourceType};
 use sutler_core::typed::{Component, Object, Output, Resource, Typed};
 use sutler_core::{Failure, Value};
 
-use super::provider::{component_type, resource_type};
+use super::provider::component_type;
+use super::registry::member_type;
 use crate::Result;
 
 /// Builds component `C` from child resources. It runs in every preview and update.
@@ -58,7 +59,7 @@ impl Scope {
     /// them side by side.
     pub async fn create<R: Resource>(&self, name: &str, inputs: Inputs<R>) -> Result<Child<R>> {
         let child = Registration {
-            ty: resource_type::<R>(),
+            ty: member_type(R::NAME, R::descriptor, R::Outputs::descriptor),
             name: name.to_owned(),
             inputs: inputs.value,
             depends_on: inputs.depends_on,

@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use sutler_core::diff::Diff;
-use sutler_core::typed::{Component, Function, Resource, Typed};
+use sutler_core::typed::{Component, Function, Object, Resource, Typed};
 use sutler_core::{Failure, Value};
 
+use super::registry::{Registry, member_type};
 use super::state::Record;
 use crate::{
     Construct, Context, Ephemeral, Handler, Lease, Lookup, Method, Pure, Result, Scope, State, Stored, Target,
@@ -60,20 +61,21 @@ pub(crate) struct ResourceCalls {
     pub upgrade: fn(&Stored) -> Result<Option<Record>>,
 }
 
-impl ResourceCalls {
-    pub const fn of<H: Handler<R>, R: Resource>() -> Self {
-        Self {
-            can_update: is_written(&|(api, cx, prior, inputs)| {
-                <H as Handler<R>>::update(api, cx, prior, inputs)
-            }),
-            can_plan: can_plan::<H, R>(),
-            list: list_if_written::<H, R, _, _>(&|(api, cx, query)| <H as Handler<R>>::list(api, cx, query)),
-            operate: operate::<H, R>,
-            validate: validate::<H, R>,
-            diff: diff::<H, R>,
-            upgrade: upgrade::<H, R>,
-        }
-    }
+/// The pointers are put together by code. The loader would have to patch a constant's at every start.
+pub(super) fn add_resource<H: Handler<R>, R: Resource>(registry: &mut Registry) {
+    let calls = ResourceCalls {
+        can_update: const {
+            is_written(&|(api, cx, prior, inputs)| <H as Handler<R>>::update(api, cx, prior, inputs))
+        },
+        can_plan: const { can_plan::<H, R>() },
+        list: const { list_if_written::<H, R, _, _>(&|(api, cx, query)| <H as Handler<R>>::list(api, cx, query)) },
+        operate: operate::<H, R>,
+        validate: validate::<H, R>,
+        diff: diff::<H, R>,
+        upgrade: upgrade::<H, R>,
+    };
+    let ty = member_type(R::NAME, R::descriptor, R::Outputs::descriptor);
+    registry.add_resource(ty, R::Query::descriptor, calls);
 }
 
 /// See [`crate::absent`].
@@ -101,7 +103,7 @@ const fn list_if_written<H: Handler<R>, R: Resource, Arguments, Future>(
 }
 
 fn operate<H: Handler<R>, R: Resource>(api: Api, cx: Context, operation: Operation) -> Pending<Vec<Record>> {
-    Box::pin(async move {
+    let work: Box<dyn Future<Output = _> + Send> = Box::new(async move {
         let (api, cx) = (typed::<H>(&api), &cx);
         let state = match operation {
             Operation::Create(inputs) => attempt!(api.create(cx, attempt!(R::from_value(inputs))).await),
@@ -125,7 +127,8 @@ fn operate<H: Handler<R>, R: Resource>(api: Api, cx: Context, operation: Operati
             }
         };
         Ok(vec![state.into_record()])
-    })
+    });
+    Box::into_pin(work)
 }
 
 fn restore<R: Resource>(prior: Option<Record>) -> Result<Option<State<R>>, Failure> {

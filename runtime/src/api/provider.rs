@@ -8,8 +8,8 @@ use sutler_core::Value;
 use sutler_core::descriptor::{FunctionType, Link, Package, ResourceType};
 use sutler_core::typed::{Component, Function, Object, Resource, Typed, kind};
 
-use super::erased::{self, Api, FunctionCalls, Pending, ResourceCalls};
-use super::registry::{Draft, Member, Registry};
+use super::erased::{self, Api, FunctionCalls, Pending};
+use super::registry::{Draft, Member, Registry, member_type};
 use crate::{Construct, Ephemeral, Handler, Lookup, Method, Pure, Result};
 
 /// A provider whose handlers are all implemented on `H`.
@@ -56,7 +56,7 @@ impl<H: Send + Sync + 'static> Provider<H> {
     where
         H: Handler<R>,
     {
-        self.add(add_resource::<H, R>)
+        self.add(erased::add_resource::<H, R>)
     }
 
     /// Adds a component. Terraform has no such thing, and does not see it.
@@ -149,28 +149,8 @@ impl<H: Send + Sync + 'static> Provider<H> {
     }
 }
 
-fn add_resource<H: Handler<R>, R: Resource>(registry: &mut Registry) {
-    registry.add_resource(const { resource_type::<R>() }, const { ResourceCalls::of::<H, R>() });
-}
-
 pub(crate) fn component_type<C: Component>() -> ResourceType {
-    ResourceType {
-        name: C::NAME,
-        inputs: Link::Code(C::descriptor),
-        outputs: Link::Code(C::Outputs::descriptor),
-        query: None,
-        component: true,
-    }
-}
-
-pub(crate) const fn resource_type<R: Resource>() -> ResourceType {
-    ResourceType {
-        name: R::NAME,
-        inputs: Link::Code(R::descriptor),
-        outputs: Link::Code(R::Outputs::descriptor),
-        query: Some(Link::Code(R::Query::descriptor)),
-        component: false,
-    }
+    ResourceType { component: true, ..member_type(C::NAME, C::descriptor, C::Outputs::descriptor) }
 }
 
 fn function_type<F: Function>() -> FunctionType {

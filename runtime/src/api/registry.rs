@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use sutler_core::Value;
-use sutler_core::descriptor::{FunctionType, Package, ResourceType};
+use sutler_core::descriptor::{FunctionType, Link, Name, ObjectType, Package, ResourceType};
 
 use super::erased::{Api, ConstructCall, FunctionCalls, Pending, ResourceCalls};
 
@@ -25,10 +25,23 @@ pub(crate) enum Member {
     Component(ConstructCall),
 }
 
+type Describe = fn() -> &'static ObjectType;
+
+/// The type of a resource that cannot be listed.
+pub(super) fn member_type(name: Name, inputs: Describe, outputs: Describe) -> ResourceType {
+    ResourceType {
+        name,
+        inputs: Link::Code(inputs),
+        outputs: Link::Code(outputs),
+        query: None,
+        component: false,
+    }
+}
+
 impl Registry {
-    pub(super) fn add_resource(&mut self, mut ty: ResourceType, calls: ResourceCalls) {
-        ty.query = ty.query.filter(|_| calls.list.is_some());
-        self.add_member(ty, Member::Resource(calls));
+    pub(super) fn add_resource(&mut self, ty: ResourceType, query: Describe, calls: ResourceCalls) {
+        let query = calls.list.map(|_| Link::Code(query));
+        self.add_member(ResourceType { query, ..ty }, Member::Resource(calls));
     }
 
     pub(super) fn add_member(&mut self, ty: ResourceType, member: Member) {
