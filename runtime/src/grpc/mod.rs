@@ -9,6 +9,8 @@ mod framing;
 mod probes;
 pub(crate) mod server;
 mod status;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -3,7 +3,7 @@
 use std::future::poll_fn;
 use std::sync::Arc;
 
-use futures_util::{FutureExt, StreamExt};
+use futures_util::{FutureExt, StreamExt, stream};
 use h2::server::{Builder, SendResponse};
 use h2::{RecvStream, SendStream};
 use http::header::CONTENT_TYPE;
@@ -13,6 +13,9 @@ use super::framing::{Framed, frame, malformed, receive};
 use super::probes::Deferring;
 use super::{Adapter, Code, Connection, GRPC, Reply, Status, WINDOW, status};
 use crate::panics;
+
+/// Up to this many calls that arrive together are answered in one write.
+const BATCH: usize = 16;
 
 /// Answers calls until the peer hangs up.
 pub(crate) async fn serve(connection: Connection, adapter: Arc<dyn Adapter>) {
@@ -24,12 +27,16 @@ pub(crate) async fn serve(connection: Connection, adapter: Arc<dyn Adapter>) {
 async fn accept_calls(connection: Connection, adapter: Arc<dyn Adapter>) -> Result<(), h2::Error> {
     let mut http = Builder::new();
     http.initial_window_size(WINDOW).initial_connection_window_size(WINDOW);
-    let mut calls = http.handshake(Box::new(Deferring::new(connection)) as Connection).await?;
-    while let Some((request, respond)) = calls.accept().await.transpose()? {
-        // Most calls wait for nothing, and need no task.
-        let mut answering = Box::pin(answer(request, respond, adapter.clone()));
-        if (&mut answering).now_or_never().is_none() {
-            tokio::spawn(answering);
+    let mut http = http.handshake(Box::new(Deferring::new(connection)) as Connection).await?;
+    let mut batches = stream::poll_fn(|cx| http.poll_accept(cx)).ready_chunks(BATCH);
+    while let Some(batch) = batches.next().await {
+        for accepted in batch {
+            let (request, respond) = accepted?;
+            // Most calls wait for nothing, and need no task.
+            let mut answering = Box::pin(answer(request, respond, adapter.clone()));
+            if (&mut answering).now_or_never().is_none() {
+                tokio::spawn(answering);
+            }
         }
     }
     Ok(())

@@ -4,12 +4,15 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use bytes::Bytes;
 use http::{HeaderMap, HeaderName, HeaderValue};
-use percent_encoding::{NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode, utf8_percent_encode};
 
 const CODE: HeaderName = HeaderName::from_static("grpc-status");
 const MESSAGE: HeaderName = HeaderName::from_static("grpc-message");
 const DETAILS: HeaderName = HeaderName::from_static("grpc-status-details-bin");
 const OK: HeaderValue = HeaderValue::from_static("0");
+
+/// Besides all that is not ASCII. A header cannot start or end with a space.
+const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b' ');
 
 /// The kinds of failure that we report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +53,7 @@ impl From<h2::Error> for Status {
 pub(super) fn write(ending: Result<(), Status>) -> HeaderMap {
     let Err(Status { code, message, details }) = ending else { return HeaderMap::from_iter([(CODE, OK)]) };
     let value = |text: String| HeaderValue::try_from(text).expect("encoded text is printable ASCII");
-    let message = utf8_percent_encode(&message, NON_ALPHANUMERIC).to_string();
+    let message = utf8_percent_encode(&message, ESCAPED).to_string();
     let mut headers = HeaderMap::from_iter([(CODE, (code as u16).into()), (MESSAGE, value(message))]);
     if !details.is_empty() {
         headers.insert(DETAILS, value(STANDARD_NO_PAD.encode(details)));

@@ -58,7 +58,11 @@ pub(crate) async fn serve(registry: SharedRegistry) -> Result<()> {
 async fn attend(connection: Connection, acceptor: Option<TlsAcceptor>, adapter: Arc<Terraform>) {
     let Some(acceptor) = acceptor else { return server::serve(connection, adapter).await };
     match acceptor.accept(connection).await {
-        Ok(secured) => server::serve(Box::new(secured), adapter).await,
+        Ok(secured) => {
+            let exchange = secured.get_ref().1.negotiated_key_exchange_group();
+            tracing::trace!(key_exchange = ?exchange.map(|group| group.name()), "secured a connection");
+            server::serve(Box::new(secured), adapter).await;
+        }
         Err(error) => tracing::warn!(%error, "refused a client"),
     }
 }
