@@ -1,7 +1,7 @@
 //! State that earlier versions wrote, which every later one must open to an empty plan.
 //!
-//! A file in `stored/` is never rewritten. For a new state format, raise `FORMAT` and run these
-//! tests with `WRITE_STORED_STATE=1`, which adds the missing files.
+//! A file in `stored/` is never rewritten. For a new format or new keys, add to `EDITIONS` and run
+//! these tests with `WRITE_STORED_STATE=1`, which adds the missing files.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::{BUCKET, Showcase, TICKET};
 
-const FORMAT: u32 = 1;
+const EDITIONS: [&str; 2] = ["format-1", "format-1-digests"];
 
 const FILE: ResourceType = ResourceType::new("files:index:File", "files_file");
 const MAP: ResourceType = ResourceType::new("gclb:index:UrlMap", "gclb_url_map");
@@ -67,12 +67,12 @@ fn stack(engine: Engine, emulator: &Emulator) -> Stack {
     stack
 }
 
-fn path(engine: Engine, format: u32) -> PathBuf {
-    repository().join(format!("tests/engines/tests/features/stored/format-{format}-{}.json", engine.name()))
+fn path(engine: Engine, edition: &str) -> PathBuf {
+    repository().join(format!("tests/engines/tests/features/stored/{edition}-{}.json", engine.name()))
 }
 
 /// Applies the program, and stores its state with the files and maps that it made.
-fn write(engine: Engine) {
+fn write(engine: Engine, edition: &str) {
     let emulator = Emulator::start();
     emulator.put_map("shared", map("shared", "theirs"));
     let stack = stack(engine, &emulator);
@@ -87,15 +87,15 @@ fn write(engine: Engine) {
     let files = [&bucket, "api/east/tickets/t-abcd", "note.txt"].map(|name| (name, stack.read(name)));
     let maps = MAPS.map(|name| (name, emulator.map(name)));
     let stored = json!({"state": state, "files": Value::from_iter(files), "maps": Value::from_iter(maps)});
-    std::fs::write(path(engine, FORMAT), format!("{stored:#}\n")).unwrap();
+    std::fs::write(path(engine, edition), format!("{stored:#}\n")).unwrap();
 }
 
 fn opens_to_an_empty_plan_and_still_knows_what_it_owns(engine: Engine) {
-    if std::env::var_os("WRITE_STORED_STATE").is_some() && !path(engine, FORMAT).exists() {
-        write(engine);
-    }
-    for format in 1..=FORMAT {
-        let stored: Value = serde_json::from_slice(&std::fs::read(path(engine, format)).unwrap()).unwrap();
+    for edition in EDITIONS {
+        if std::env::var_os("WRITE_STORED_STATE").is_some() && !path(engine, edition).exists() {
+            write(engine, edition);
+        }
+        let stored: Value = serde_json::from_slice(&std::fs::read(path(engine, edition)).unwrap()).unwrap();
         let emulator = Emulator::start();
         let stack = stack(engine, &emulator);
         for name in PROVIDERS {
