@@ -236,7 +236,8 @@ fn confine_object(attributes: &mut dyn Iterator<Item = &Attribute>, prior: &Valu
     }
 }
 
-fn without_hashes(mut value: Value) -> Value {
+/// `value` without the hashes of its assets and archives.
+pub fn without_hashes(mut value: Value) -> Value {
     value.rewrite(&mut |part| {
         if !part.get(KIND).is_null() {
             part.remove("hash");

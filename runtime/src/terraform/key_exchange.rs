@@ -1,7 +1,7 @@
 //! The TLS key exchange X25519MLKEM768, which ring lacks.
 //!
-//! The CLI opens with a key for it. Without it rustls asks again for one on P-384, which takes a
-//! round trip more and ten times the arithmetic, and would not withstand a quantum computer.
+//! Terraform opens with a key for it. Otherwise rustls asks again for one on P-384, which takes a
+//! round trip more and several times the arithmetic, and would not withstand a quantum computer.
 
 use ml_kem::{Encapsulate, EncapsulationKey, MlKem768, TryKeyInit};
 use rustls::crypto::ring::kx_group::X25519;

@@ -57,9 +57,12 @@ pub(super) fn meta(private: &[u8]) -> Value {
 }
 
 /// Private bytes that differ from `meta` only in what is owned.
-pub(super) fn private_with(meta: Value, ownership: &Ownership) -> Bytes {
-    let mut meta = if meta.get("format").is_null() { new_meta(ownership) } else { meta };
-    ownership.store(&mut meta);
+pub(super) fn private_with(mut meta: Value, ownership: &Ownership) -> Bytes {
+    if meta.get("format").is_null() {
+        meta = new_meta(ownership);
+    } else {
+        ownership.store(&mut meta);
+    }
     meta.to_json().into()
 }
 

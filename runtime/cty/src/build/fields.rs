@@ -110,10 +110,7 @@ impl Builder {
         let asks_block = field.addition("block").is_true();
         let write_only = outer.write_only
             || (field.write_only && outer.role == Role::Managed && outer.style != Style::Plain);
-        let as_block = asks_block
-            && outer.style == Style::Block
-            && outer.role != Role::Output
-            && !write_only;
+        let as_block = asks_block && outer.style == Style::Block && outer.role != Role::Output && !write_only;
         let is_nestable = !matches!(field.ty, Type::List(item) | Type::Map(item) if matches!(item.get(), Type::List(_) | Type::Map(_)));
         let style = match () {
             () if outer.style == Style::Plain || asked == Some("value") || !is_nestable => Style::Plain,

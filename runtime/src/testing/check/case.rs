@@ -178,13 +178,12 @@ fn difference(slot: Slot, expected: &Value, mut found: Value) -> Option<String> 
     let scope: Value =
         found.entries().chain(expected.entries()).map(|(key, value)| (key, value.clone())).collect();
     for value in [&mut expected, &mut found] {
+        *value = sutler_cty::plan::without_hashes(value.take());
         value.rewrite(&mut |part| {
             if let Some(rounded) =
                 part.as_number().filter(|number| !number.is_integer()).and_then(|n| n.rounded())
             {
                 *part = Value::Number(rounded);
-            } else if !part.get(sutler_core::typed::special::KIND).is_null() {
-                part.remove("hash");
             }
         });
         fill::each_field(slot, value, &mut |field, value| {

@@ -1,4 +1,4 @@
-//! Names, checks, diffs, logs and files.
+//! Names, checks, diffs, logs, TLS and files.
 
 use engines::{Action, Engine, Program, Resource};
 use serde_json::json;
@@ -154,6 +154,15 @@ engines::each_engine!(
     an_edited_file_updates_its_asset_or_archive,
     events_reach_the_engines_log,
 );
+
+#[test]
+fn the_key_exchange_is_post_quantum_if_the_engine_offers_that_and_otherwise_on_p384() {
+    for (engine, group) in [(Engine::Terraform, "X25519MLKEM768"), (Engine::Tofu, "secp384r1")] {
+        let stack = stack(engine).with_env("TF_LOG_PROVIDER", "trace");
+        stack.set_program(&bucket(json!({"name": "one"})));
+        assert_mentions(&stack.plan().run.stderr, &[&format!("key_exchange=Some({group})")]);
+    }
+}
 
 #[test]
 fn pulumi_names_by_the_stacks_autonaming_mode() {
