@@ -49,7 +49,7 @@ pub fn rebuild(report: &mut Report) {
         cost
     };
     interleave::<2>(1, &mut edit);
-    let costs = interleave(report.rounds(5), edit);
+    let costs = interleave(report.rounds(21), edit);
     report.table("Editing a handler", "200 resources", "One resource");
     report.compare_builds("`cargo build`", costs, Target::Within(2.0));
 }

@@ -35,7 +35,7 @@ impl fmt::Display for Shape {
 
 /// Each shape, with the factor by which its plan must be faster and its rounds.
 const PLANS: [(Shape, f64, usize); 3] = [
-    (Shape { maps: 1, hosts: 1 }, 6.0, 11),
+    (Shape { maps: 1, hosts: 1 }, 6.0, 41),
     (Shape { maps: 1, hosts: 200 }, 3.0, 5),
     (Shape { maps: 100, hosts: 5 }, 2.0, 5),
 ];
