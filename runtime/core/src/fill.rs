@@ -31,7 +31,12 @@ pub fn each_field(slot: Slot, value: &mut Value, edit: &mut dyn FnMut(&'static F
 }
 
 /// As [`each_field`], for the fields of one sort. A value whose type has none is not walked.
-pub fn each_of(sort: FieldSort, slot: Slot, value: &mut Value, edit: &mut dyn FnMut(&Field, &mut Value)) {
+pub fn each_of(
+    sort: FieldSort,
+    slot: Slot,
+    value: &mut Value,
+    edit: &mut dyn FnMut(&'static Field, &mut Value),
+) {
     if slot.ty.holds(sort) {
         each_field(slot, value, &mut |field, value| {
             if sort.includes(field) {

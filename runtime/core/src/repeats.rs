@@ -51,10 +51,7 @@ fn each_entry(
     inputs: &mut Value,
     wanted: &mut dyn FnMut(&str, usize) -> usize,
 ) {
-    fill::each_field(slot, inputs, &mut |field, value| {
-        if value.is_empty() || !FieldSort::ForcedSet.includes(field) {
-            return;
-        }
+    fill::each_of(FieldSort::ForcedSet, slot, inputs, &mut |field, value| {
         let (list, Value::List(items)) = (Slot::of(field), value) else { return };
         let mut found: HashMap<String, (usize, usize)> = HashMap::new();
         for (position, item) in items.iter().enumerate() {

@@ -66,9 +66,6 @@ pub struct Finder {
 impl Finder {
     /// A finder for these secrets.
     pub fn new(texts: BTreeSet<String>) -> Self {
-        if texts.is_empty() {
-            return Self { texts, searcher: None };
-        }
         let start = |text: &String| spellings(&text[..text.floor_char_boundary(LONGEST_SEARCHED)]);
         let patterns: BTreeSet<String> =
             texts.iter().filter(|text| text.len() >= SHORTEST_SEARCHED).flat_map(start).collect();
